@@ -1,0 +1,20 @@
+//! Audio files to samples, streaming, for the command and the browser alike.
+//!
+//! Reads WAV, AIFF, FLAC, MP3, AAC, Ogg, MP4 and WebM, told apart by content. Samples come out at
+//! the file's own rate and channel count.
+
+mod codec;
+mod container;
+mod decoder;
+mod error;
+mod source;
+mod track;
+
+pub use decoder::Decoder;
+pub use error::Error;
+
+/// Lower-case endings of the files to pick up when walking a folder.
+pub const EXTENSIONS: &[&str] = &[
+    "3gp", "aac", "aif", "aifc", "aiff", "flac", "m4a", "m4b", "m4v", "mka", "mkv", "mov", "mp3",
+    "mp4", "oga", "ogg", "opus", "wav", "wave", "weba", "webm",
+];
