@@ -98,6 +98,9 @@ impl SoundTrack {
                 "the header gives a sample rate of zero, or no channels",
             ));
         }
+        if self.good_packets == 1 && self.codec.first_packet_is_priming() {
+            return Ok(None);
+        }
         self.trim(packet, samples, layout.channels);
         Ok((!samples.is_empty()).then_some(layout))
     }

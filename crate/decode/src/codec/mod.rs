@@ -55,6 +55,11 @@ impl Codec {
         }
     }
 
+    /// A first Vorbis packet only primes the decoder. Ogg's packets say so, Matroska's don't.
+    pub fn first_packet_is_priming(&self) -> bool {
+        matches!(self, Self::Symphonia(decoder) if decoder.codec_params().codec == id::CODEC_ID_VORBIS)
+    }
+
     /// Replaces `samples` with the packet's, interleaved and untrimmed.
     pub fn decode(&mut self, packet: &Packet, samples: &mut Vec<f32>) -> Result<Layout, Error> {
         match self {

@@ -2,6 +2,7 @@
 //! are an unexpected end.
 
 use std::io::{self, Read, Seek};
+use std::ops::Range;
 
 use crate::source::read_at;
 
@@ -44,9 +45,34 @@ pub fn matroska_bytes(head: &[u8]) -> Option<u64> {
     let width = (head.get(size_at)?.leading_zeros() as usize + 1).min(8);
     let unknown = (1 << (7 * width)) - 1;
     let bytes = head.get(size_at..size_at + width)?;
-    let size = bytes
-        .iter()
-        .fold(0, |size, &byte| size << 8 | u64::from(byte))
-        & unknown;
+    let size = big_endian(bytes) & unknown;
     (size != unknown).then_some((size_at + width) as u64 + size)
+}
+
+/// Whether the file holds the whole of each top-level MP4 box that matters.
+pub fn mp4_is_whole(file: &mut (impl Read + Seek), extent: Range<u64>) -> io::Result<bool> {
+    let mut offset = extent.start;
+    loop {
+        let header = read_at(file, offset, 16)?;
+        let box_bytes = match header.get(..4).map(big_endian) {
+            Some(1) if header.len() == 16 => big_endian(&header[8..]),
+            Some(size @ 8..) if header.len() >= 8 => size,
+            // The end, or a box that runs to the end.
+            _ => return Ok(true),
+        };
+        offset = offset.saturating_add(box_bytes.max(8));
+        if offset > extent.end {
+            // Phones append data of their own, which is no box at all.
+            return Ok(!matches!(
+                &header[4..8],
+                b"ftyp" | b"moov" | b"moof" | b"mdat"
+            ));
+        }
+    }
+}
+
+fn big_endian(bytes: &[u8]) -> u64 {
+    bytes
+        .iter()
+        .fold(0, |number, &byte| number << 8 | u64::from(byte))
 }

@@ -54,10 +54,16 @@ impl Container {
         let end = file.seek(SeekFrom::End(0))?.max(start);
         let (header, body) = match kind {
             Kind::Wav => wav::plain_header(&mut file, start..end)?,
+            Kind::Flac | Kind::BareFrames => {
+                (Vec::new(), sniff::without_id3v1(&mut file, start..end)?)
+            }
             _ => (Vec::new(), start..end),
         };
         let open_ended = match kind {
             Kind::Wav | Kind::Flac | Kind::BareFrames => true,
+            Kind::Mp4 if !ending::mp4_is_whole(&mut file, start..end)? => {
+                return Err(Error::CutOff);
+            }
             Kind::Aiff | Kind::Mp4 => false,
             Kind::Ogg => ending::ends_with_ogg_page(&mut file, end)?,
             Kind::Matroska => match ending::matroska_bytes(&head) {

@@ -1,11 +1,13 @@
 //! What kind of file this is, from its first bytes.
 
 use std::io::{self, Read, Seek};
+use std::ops::Range;
 
 use crate::Error;
 use crate::source::read_at;
 
 const HEAD_BYTES: usize = 512;
+const ID3V1_BYTES: u64 = 128;
 const ID3_HEADER_BYTES: u64 = 10;
 /// Careless taggers leave two or three in a row.
 const MAX_ID3_TAGS: usize = 16;
@@ -43,6 +45,17 @@ pub fn head(file: &mut (impl Read + Seek)) -> io::Result<(u64, Vec<u8>)> {
         head = read_at(file, start, HEAD_BYTES)?;
     }
     Ok((start, head))
+}
+
+/// Leaves out a tag at the end, which would spoil the checksum of the last FLAC frame.
+pub fn without_id3v1(file: &mut (impl Read + Seek), extent: Range<u64>) -> io::Result<Range<u64>> {
+    let tag_start = extent.end.saturating_sub(ID3V1_BYTES).max(extent.start);
+    let tagged = tag_start > extent.start && read_at(file, tag_start, 3)? == b"TAG";
+    Ok(if tagged {
+        extent.start..tag_start
+    } else {
+        extent
+    })
 }
 
 pub fn kind(head: &[u8]) -> Result<Kind, Error> {
