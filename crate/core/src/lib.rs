@@ -1,1 +1,37 @@
 //! Samples in, readings out. This crate knows no browser, file, thread or clock.
+//!
+//! [`Stream`] gives four [`Reading`]s a second and [`Clip`] gives one for a whole recording. Both
+//! take the sound down the same road and through the models of a [`Pack`]. The models' own modules
+//! are public for the trainer, which fills their structs.
+
+pub mod cep;
+mod clip;
+mod contours;
+mod error;
+mod fusion;
+mod listener;
+mod model;
+mod pack;
+mod reading;
+mod road;
+pub mod spectrum;
+mod stream;
+pub mod svm;
+#[cfg(test)]
+mod test_signals;
+pub mod vector;
+mod voice;
+
+pub use clip::{Clip, Share, pooling_weights};
+pub use contours::{Frame, HOP_SAMPLES, WINDOW_SAMPLES, contours};
+pub use error::Error;
+pub use fusion::{Blend, blend, log_probabilities};
+pub use model::{Extractor, Model, ModelName, encode_part, load_model};
+pub use pack::{FEATURE_VERSION, MAX_LABELS, Manifest, Pack, PackContents, Source};
+pub use reading::{Heard, Mood, Opinion, Reading, Verdict};
+pub use road::{Block, Input, Moment, Road, Sound, Stretch, Window};
+pub use stream::Stream;
+pub use voice::Voice;
+
+/// The rate of all sound past the first step of the road.
+pub const SAMPLE_RATE_HZ: u32 = 16_000;

@@ -78,11 +78,7 @@ impl Decoder {
         self.state = State::Reading;
         self.progress = self.progress.max(self.monitor.fraction_read());
         for sample in &mut self.block {
-            *sample = if sample.is_finite() {
-                sample.clamp(-1.0, 1.0)
-            } else {
-                *sample
-            };
+            *sample = if sample.is_finite() { sample.clamp(-1.0, 1.0) } else { *sample };
         }
         Ok(Some(&self.block))
     }
@@ -117,7 +113,5 @@ fn read_block(
 fn guarded<T>(monitor: &Monitor, step: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
     let result = catch_unwind(AssertUnwindSafe(step))
         .unwrap_or(Err(Error::damaged("the decoder broke down on it")));
-    monitor
-        .take_failure()
-        .map_or(result, |failure| Err(Error::Unreadable(failure)))
+    monitor.take_failure().map_or(result, |failure| Err(Error::Unreadable(failure)))
 }

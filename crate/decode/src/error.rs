@@ -40,9 +40,7 @@ impl Error {
     }
 
     pub(crate) fn unsupported(format: impl Into<String>) -> Self {
-        Self::Unsupported {
-            format: format.into(),
-        }
+        Self::Unsupported { format: format.into() }
     }
 
     pub(crate) fn damaged(reason: &'static str) -> Self {

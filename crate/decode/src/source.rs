@@ -57,14 +57,7 @@ impl<R: Read + Seek> Source<R> {
         seekable: bool,
         monitor: Monitor,
     ) -> Self {
-        Self {
-            file,
-            header,
-            body,
-            position: 0,
-            seekable,
-            monitor,
-        }
+        Self { file, header, body, position: 0, seekable, monitor }
     }
 
     fn len(&self) -> u64 {

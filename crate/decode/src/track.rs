@@ -94,9 +94,7 @@ impl SoundTrack {
             }
         };
         if layout.sample_rate_hz == 0 || layout.channels == 0 {
-            return Err(Error::damaged(
-                "the header gives a sample rate of zero, or no channels",
-            ));
+            return Err(Error::damaged("the header gives a sample rate of zero, or no channels"));
         }
         if self.good_packets == 1 && self.codec.first_packet_is_priming() {
             return Ok(None);
@@ -111,14 +109,9 @@ impl SoundTrack {
         let delay_frames = self.delay_left_frames.min(frames);
         self.delay_left_frames -= delay_frames;
         let start = delay_frames.max(within_packet(packet.trim_start.get()));
-        let joined_on = self
-            .padding_end_frames
-            .is_some_and(|end| packet.pts.get() >= end.cast_signed());
-        let padding_frames = if joined_on {
-            0
-        } else {
-            within_packet(packet.trim_end.get())
-        };
+        let joined_on =
+            self.padding_end_frames.is_some_and(|end| packet.pts.get() >= end.cast_signed());
+        let padding_frames = if joined_on { 0 } else { within_packet(packet.trim_end.get()) };
         let end = (frames - padding_frames).max(start);
         samples.truncate(end * channels);
         samples.drain(..start * channels);
@@ -127,10 +120,8 @@ impl SoundTrack {
 
     /// Checks, after the last packet, that the track was all there.
     pub fn finish(&mut self) -> Result<(), Error> {
-        if let Some(error) = self
-            .last_failure
-            .take()
-            .filter(|_| self.bad_packets >= self.good_packets)
+        if let Some(error) =
+            self.last_failure.take().filter(|_| self.bad_packets >= self.good_packets)
         {
             return Err(error);
         }

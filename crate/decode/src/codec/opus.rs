@@ -21,16 +21,10 @@ impl Opus {
     /// MP4 stores the header's fields big-endian; Ogg and Matroska, little-endian.
     pub fn new(header: &[u8], big_endian: bool) -> Result<Self, Error> {
         let invalid = || Error::damaged("the Opus header is invalid");
-        let (fixed, mapping) = header
-            .split_at_checked(FIXED_HEADER_BYTES)
-            .ok_or_else(invalid)?;
+        let (fixed, mapping) = header.split_at_checked(FIXED_HEADER_BYTES).ok_or_else(invalid)?;
         let word_at = |offset: usize| {
             let bytes = [fixed[offset], fixed[offset + 1]];
-            if big_endian {
-                u16::from_be_bytes(bytes)
-            } else {
-                u16::from_le_bytes(bytes)
-            }
+            if big_endian { u16::from_be_bytes(bytes) } else { u16::from_le_bytes(bytes) }
         };
         let (channels, family) = (fixed[9], fixed[18]);
         let table = match (family, channels) {
@@ -55,15 +49,10 @@ impl Opus {
 
     pub fn decode(&mut self, packet: &[u8], samples: &mut Vec<f32>) -> Result<Layout, Error> {
         samples.resize(MAX_PACKET_FRAMES * self.channels, 0.0);
-        let frames = self
-            .decoder
-            .decode(packet, MAX_PACKET_FRAMES, samples)
-            .map_err(Error::damaged)?;
+        let frames =
+            self.decoder.decode(packet, MAX_PACKET_FRAMES, samples).map_err(Error::damaged)?;
         samples.truncate(frames * self.channels);
         samples.iter_mut().for_each(|sample| *sample *= self.gain);
-        Ok(Layout {
-            sample_rate_hz: SAMPLE_RATE_HZ,
-            channels: self.channels,
-        })
+        Ok(Layout { sample_rate_hz: SAMPLE_RATE_HZ, channels: self.channels })
     }
 }

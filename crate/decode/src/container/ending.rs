@@ -12,11 +12,8 @@ const MATROSKA_SEGMENT_ID: &[u8] = b"\x18\x53\x80\x67";
 
 /// Whether the file ends where an Ogg page does. Voice notes often lack the end-of-stream flag.
 pub fn ends_with_ogg_page(file: &mut (impl Read + Seek), file_bytes: u64) -> io::Result<bool> {
-    let tail = read_at(
-        file,
-        file_bytes.saturating_sub(OGG_MAX_PAGE_BYTES as u64),
-        OGG_MAX_PAGE_BYTES,
-    )?;
+    let tail =
+        read_at(file, file_bytes.saturating_sub(OGG_MAX_PAGE_BYTES as u64), OGG_MAX_PAGE_BYTES)?;
     Ok((0..tail.len())
         .rev()
         .any(|start| ogg_page_bytes(&tail[start..]) == Some(tail.len() - start)))
@@ -31,10 +28,7 @@ fn ogg_page_bytes(page: &[u8]) -> Option<usize> {
     Some(
         OGG_HEADER_BYTES
             + segments
-            + segment_sizes
-                .iter()
-                .map(|&size| usize::from(size))
-                .sum::<usize>(),
+            + segment_sizes.iter().map(|&size| usize::from(size)).sum::<usize>(),
     )
 }
 
@@ -63,16 +57,11 @@ pub fn mp4_is_whole(file: &mut (impl Read + Seek), extent: Range<u64>) -> io::Re
         offset = offset.saturating_add(box_bytes.max(8));
         if offset > extent.end {
             // Phones append data of their own, which is no box at all.
-            return Ok(!matches!(
-                &header[4..8],
-                b"ftyp" | b"moov" | b"moof" | b"mdat"
-            ));
+            return Ok(!matches!(&header[4..8], b"ftyp" | b"moov" | b"moof" | b"mdat"));
         }
     }
 }
 
 fn big_endian(bytes: &[u8]) -> u64 {
-    bytes
-        .iter()
-        .fold(0, |number, &byte| number << 8 | u64::from(byte))
+    bytes.iter().fold(0, |number, &byte| number << 8 | u64::from(byte))
 }

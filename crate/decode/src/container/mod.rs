@@ -44,11 +44,7 @@ impl Container {
     ) -> Result<Self, Error> {
         let (start, head) = sniff::head(&mut file)?;
         if head.is_empty() {
-            return Err(if start == 0 {
-                Error::Empty
-            } else {
-                Error::CutOff
-            });
+            return Err(if start == 0 { Error::Empty } else { Error::CutOff });
         }
         let kind = sniff::kind(&head)?;
         let end = file.seek(SeekFrom::End(0))?.max(start);
@@ -84,11 +80,7 @@ impl Container {
             (Kind::Mp4, SymphoniaError::Unsupported("isomp4: missing moov atom")) => Error::CutOff,
             (_, error) => Error::from_symphonia(error),
         })?;
-        Ok(Self {
-            reader,
-            kind,
-            open_ended,
-        })
+        Ok(Self { reader, kind, open_ended })
     }
 
     pub fn kind(&self) -> Kind {

@@ -33,14 +33,9 @@ pub fn head(file: &mut (impl Read + Seek)) -> io::Result<(u64, Vec<u8>)> {
         let [b'I', b'D', b'3', 2..=4, _, flags, a, b, c, d, ..] = head[..] else {
             break;
         };
-        let body_bytes = [a, b, c, d]
-            .iter()
-            .fold(0, |size, byte| size << 7 | u64::from(byte & 0x7f));
-        let footer_bytes = if flags & 0x10 == 0 {
-            0
-        } else {
-            ID3_HEADER_BYTES
-        };
+        let body_bytes =
+            [a, b, c, d].iter().fold(0, |size, byte| size << 7 | u64::from(byte & 0x7f));
+        let footer_bytes = if flags & 0x10 == 0 { 0 } else { ID3_HEADER_BYTES };
         start += ID3_HEADER_BYTES + body_bytes + footer_bytes;
         head = read_at(file, start, HEAD_BYTES)?;
     }
@@ -51,18 +46,12 @@ pub fn head(file: &mut (impl Read + Seek)) -> io::Result<(u64, Vec<u8>)> {
 pub fn without_id3v1(file: &mut (impl Read + Seek), extent: Range<u64>) -> io::Result<Range<u64>> {
     let tag_start = extent.end.saturating_sub(ID3V1_BYTES).max(extent.start);
     let tagged = tag_start > extent.start && read_at(file, tag_start, 3)? == b"TAG";
-    Ok(if tagged {
-        extent.start..tag_start
-    } else {
-        extent
-    })
+    Ok(if tagged { extent.start..tag_start } else { extent })
 }
 
 pub fn kind(head: &[u8]) -> Result<Kind, Error> {
-    let at = |offset: usize, mark: &[u8]| {
-        head.get(offset..)
-            .is_some_and(|rest| rest.starts_with(mark))
-    };
+    let at =
+        |offset: usize, mark: &[u8]| head.get(offset..).is_some_and(|rest| rest.starts_with(mark));
     let supported: [(usize, &[u8], Kind); 7] = [
         (8, b"WAVE", Kind::Wav),
         (8, b"AIFF", Kind::Aiff),
@@ -88,16 +77,10 @@ pub fn kind(head: &[u8]) -> Result<Kind, Error> {
         (0, b"\x0b\x77", "Dolby AC-3"),
         (28, b"Speex   ", "Speex"),
     ];
-    if let Some((.., name)) = unsupported
-        .into_iter()
-        .find(|(offset, mark, _)| at(*offset, mark))
-    {
+    if let Some((.., name)) = unsupported.into_iter().find(|(offset, mark, _)| at(*offset, mark)) {
         return Err(Error::unsupported(name));
     }
-    if let Some((.., kind)) = supported
-        .into_iter()
-        .find(|(offset, mark, _)| at(*offset, mark))
-    {
+    if let Some((.., kind)) = supported.into_iter().find(|(offset, mark, _)| at(*offset, mark)) {
         return Ok(kind);
     }
     // Its 188-byte packets hold AAC or MP3 frames, which would pass for a damaged bare stream.

@@ -92,14 +92,9 @@ fn check_format(format: &[u8]) -> Result<(), Error> {
 fn chunk_at(file: &mut (impl Read + Seek), offset: u64) -> Result<([u8; 4], Range<u64>), Error> {
     let [name @ .., a, b, c, d]: [u8; 8] = bytes_at(file, offset)?;
     let start = offset + 8;
-    Ok((
-        name,
-        start..start + u64::from(u32::from_le_bytes([a, b, c, d])),
-    ))
+    Ok((name, start..start + u64::from(u32::from_le_bytes([a, b, c, d]))))
 }
 
 fn bytes_at<const N: usize>(file: &mut (impl Read + Seek), offset: u64) -> Result<[u8; N], Error> {
-    read_at(file, offset, N)?
-        .try_into()
-        .map_err(|_| Error::CutOff)
+    read_at(file, offset, N)?.try_into().map_err(|_| Error::CutOff)
 }

@@ -21,38 +21,13 @@ fn each_fault_is_named() {
         |mark: &[u8], offset, patch: &[u8]| patched(fixture("s16le.wav"), mark, offset, patch);
     let mut cases = vec![
         ("empty", vec![], "not-audio", "empty"),
-        (
-            "text",
-            b"file,emotion\n".repeat(50),
-            "not-audio",
-            "not an audio",
-        ),
+        ("text", b"file,emotion\n".repeat(50), "not-audio", "not an audio"),
         ("noise", noise, "not-audio", "not an audio"),
         ("zeros", vec![0; 100_000], "not-audio", "not an audio"),
-        (
-            "no samples",
-            wav(b"data", 4, &[0; 4])[..44].to_vec(),
-            "not-audio",
-            "no sound",
-        ),
-        (
-            "rate",
-            wav(b"fmt ", 12, &[0; 4]),
-            "damaged-audio",
-            "rate of zero",
-        ),
-        (
-            "channels",
-            wav(b"fmt ", 10, &[0; 2]),
-            "damaged-audio",
-            "no channels",
-        ),
-        (
-            "huge",
-            wav(b"data", 4, &[0, 0, 0, 0x60]),
-            "damaged-audio",
-            "cut off",
-        ),
+        ("no samples", wav(b"data", 4, &[0; 4])[..44].to_vec(), "not-audio", "no sound"),
+        ("rate", wav(b"fmt ", 12, &[0; 4]), "damaged-audio", "rate of zero"),
+        ("channels", wav(b"fmt ", 10, &[0; 2]), "damaged-audio", "no channels"),
+        ("huge", wav(b"data", 4, &[0, 0, 0, 0x60]), "damaged-audio", "cut off"),
         // A fragment whose samples lie before the file's start trips an assertion in symphonia.
         (
             "offset",
@@ -60,12 +35,7 @@ fn each_fault_is_named() {
             "damaged-audio",
             "damaged",
         ),
-        (
-            "AMR",
-            b"#!AMR\n\x3c\0\0\0".to_vec(),
-            "unsupported-format",
-            "AMR",
-        ),
+        ("AMR", b"#!AMR\n\x3c\0\0\0".to_vec(), "unsupported-format", "AMR"),
         (
             "joined",
             [fixture("stereo.opus"), fixture("vorbis.ogg")].concat(),
@@ -76,11 +46,7 @@ fn each_fault_is_named() {
     for (name, code, words) in [
         ("mute.mp4", "not-audio", "no sound"),
         ("ac3.mp4", "unsupported-format", "AC-3"),
-        (
-            "surround.m4a",
-            "unsupported-format",
-            "more than two channels",
-        ),
+        ("surround.m4a", "unsupported-format", "more than two channels"),
         ("wma.wma", "unsupported-format", "WMA"),
         ("speex.ogg", "unsupported-format", "Speex"),
         ("gsm.wav", "unsupported-format", "GSM"),

@@ -103,35 +103,18 @@ fn quirks_do_not_change_the_sound() {
             patched(patched(wav, b"RIFF", 4, &[0; 4]), b"data", 4, &[0; 4])
         }),
         ("a header for no samples", "s16le.wav", |wav| {
-            patched(
-                patched(wav, b"RIFF", 4, &[36, 0, 0, 0]),
-                b"data",
-                4,
-                &[0; 4],
-            )
+            patched(patched(wav, b"RIFF", 4, &[36, 0, 0, 0]), b"data", 4, &[0; 4])
         }),
-        ("a tag at the end", "s16le.wav", |wav| {
-            [&wav[..], b"LIST\x04\0\0\0INFO"].concat()
-        }),
+        ("a tag at the end", "s16le.wav", |wav| [&wav[..], b"LIST\x04\0\0\0INFO"].concat()),
         ("a broken tag of odd length", "s16le.wav", |wav| {
             [&wav[..36], b"LIST\x05\0\0\0INFOx\0", &wav[36..]].concat()
         }),
         ("a large broken tag", "bare.mp3", behind_a_broken_tag),
         ("a large broken tag", "cover.flac", behind_a_broken_tag),
-        ("leading zeros", "bare.mp3", |mp3| {
-            [vec![0; 3000], mp3].concat()
-        }),
-        ("an ID3v1 tag", "cover.mp3", |mp3| {
-            [&mp3[..], b"TAG", &[b' '; 125]].concat()
-        }),
-        ("an ID3v1 tag", "cover.flac", |flac| {
-            [&flac[..], b"TAG", &[b' '; 125]].concat()
-        }),
-        (
-            "unknown cluster sizes",
-            "live.webm",
-            with_unknown_cluster_sizes,
-        ),
+        ("leading zeros", "bare.mp3", |mp3| [vec![0; 3000], mp3].concat()),
+        ("an ID3v1 tag", "cover.mp3", |mp3| [&mp3[..], b"TAG", &[b' '; 125]].concat()),
+        ("an ID3v1 tag", "cover.flac", |flac| [&flac[..], b"TAG", &[b' '; 125]].concat()),
+        ("unknown cluster sizes", "live.webm", with_unknown_cluster_sizes),
         // The configuration of 16 kHz mono AAC, rewritten as the core of 32 kHz HE-AAC.
         ("HE-AAC", "aac.m4a", |m4a| {
             patched(m4a, b"\x14\x08\x56\xe5\x00", 0, b"\x2c\x0a\x88\x00\x00")
@@ -172,20 +155,9 @@ fn joined_files_are_read_to_the_end() {
 fn the_gain_in_an_opus_header_is_applied() {
     let minus_20_db = (-20 * 256i16).to_le_bytes();
     let plain = decode(&fixture("live.webm")).unwrap().samples;
-    let quiet = decode(&patched(
-        fixture("live.webm"),
-        b"OpusHead",
-        16,
-        &minus_20_db,
-    ))
-    .unwrap()
-    .samples;
-    assert!(
-        plain
-            .iter()
-            .zip(&quiet)
-            .all(|(plain, quiet)| (plain / 10.0 - quiet).abs() < 1e-6)
-    );
+    let quiet =
+        decode(&patched(fixture("live.webm"), b"OpusHead", 16, &minus_20_db)).unwrap().samples;
+    assert!(plain.iter().zip(&quiet).all(|(plain, quiet)| (plain / 10.0 - quiet).abs() < 1e-6));
 }
 
 #[test]

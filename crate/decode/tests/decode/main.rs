@@ -31,18 +31,11 @@ fn decode(bytes: &[u8]) -> Result<Sound, Error> {
 }
 
 fn fixture(name: &str) -> Vec<u8> {
-    std::fs::read(format!(
-        "{}/tests/fixtures/{name}",
-        env!("CARGO_MANIFEST_DIR")
-    ))
-    .expect(name)
+    std::fs::read(format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR"))).expect(name)
 }
 
 fn find(bytes: &[u8], mark: &[u8]) -> usize {
-    bytes
-        .windows(mark.len())
-        .position(|window| window == mark)
-        .expect("the mark is in the fixture")
+    bytes.windows(mark.len()).position(|window| window == mark).expect("the mark is in the fixture")
 }
 
 /// Overwrites the bytes that start `offset` after the start of `mark`.

@@ -11,12 +11,8 @@ fn sweep(channel: usize, seconds: f64) -> f64 {
 /// Signal-to-noise ratio of `frames` frames against the sweep, which begins after `lead_frames`.
 pub fn snr_db(sound: &Sound, lead_frames: usize, frames: usize) -> f64 {
     let (mut signal, mut noise) = (0.0, 0.0);
-    for (index, frame) in sound
-        .samples
-        .chunks(sound.channels)
-        .skip(lead_frames)
-        .take(frames)
-        .enumerate()
+    for (index, frame) in
+        sound.samples.chunks(sound.channels).skip(lead_frames).take(frames).enumerate()
     {
         for (channel, &sample) in frame.iter().enumerate() {
             let expected = sweep(channel, index as f64 / f64::from(sound.sample_rate_hz));

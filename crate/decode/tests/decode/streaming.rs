@@ -47,10 +47,7 @@ fn progress_follows_the_samples() {
 #[test]
 fn a_failed_read_is_not_taken_for_the_end() {
     for file in [long_wav(), fixture("bare.mp3").repeat(200)] {
-        let disk = FailingDisk {
-            file: Cursor::new(file),
-            bad_bytes: 200_000..300_000,
-        };
+        let disk = FailingDisk { file: Cursor::new(file), bad_bytes: 200_000..300_000 };
         // Opening succeeds only because it reads no further than it must.
         let mut decoder = Decoder::open(disk).unwrap();
         let error = loop {

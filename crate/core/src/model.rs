@@ -1,0 +1,90 @@
+//! The one trait that every model sits behind, and the list of models.
+
+use crate::{Error, Window, cep};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use std::fmt;
+use std::sync::Arc;
+
+pub trait Model: Send + Sync {
+    /// A fresh extractor, for one stream of sound.
+    fn extractor(&self) -> Box<dyn Extractor>;
+    /// One for each of the pack's labels, summing to 1.
+    fn probabilities(&self, features: &[f32]) -> Vec<f32>;
+}
+
+/// Describes windows of speech. They come in order, so it may keep the work that the next will need.
+pub trait Extractor: Send {
+    fn features(&mut self, window: &Window) -> Vec<f32>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ModelName {
+    Cep,
+}
+
+impl ModelName {
+    /// The models that this build can run.
+    pub const AVAILABLE: &[Self] = &[Self::Cep];
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Cep => "cep",
+        }
+    }
+
+    /// The models among `offered` that `names` ask for, in their fixed order. "fused" asks for all.
+    pub fn choose(names: &[impl AsRef<str>], offered: &[Self]) -> Result<Vec<Self>, Error> {
+        let asks = |name: &str, model: &Self| name == "fused" || name == model.as_str();
+        let unknown = |given: &str| Error::UnknownModel {
+            given: given.to_owned(),
+            available: offered
+                .iter()
+                .map(|model| model.as_str())
+                .chain(["fused"])
+                .collect::<Vec<_>>()
+                .join(", "),
+        };
+        let names = || names.iter().map(AsRef::as_ref);
+        if let Some(name) = names().find(|name| !offered.iter().any(|model| asks(name, model))) {
+            return Err(unknown(name));
+        }
+        let chosen: Vec<Self> =
+            offered.iter().copied().filter(|model| names().any(|name| asks(name, model))).collect();
+        if chosen.is_empty() { Err(unknown("")) } else { Ok(chosen) }
+    }
+}
+
+impl fmt::Display for ModelName {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(self.as_str())
+    }
+}
+
+/// Reads a model from its parts, and checks that it can be run over `labels` labels.
+pub fn load_model(
+    name: ModelName,
+    parts: &[&[u8]],
+    labels: usize,
+) -> Result<Arc<dyn Model>, Error> {
+    let model = match (name, parts) {
+        (ModelName::Cep, [part]) => {
+            decode_part(part).filter(|cep: &cep::Cep| cep.is_sound(labels)).map(shared)
+        }
+        _ => None,
+    };
+    model.ok_or_else(|| Error::DamagedPack(format!("its {name} model cannot be read")))
+}
+
+fn shared(model: impl Model + 'static) -> Arc<dyn Model> {
+    Arc::new(model)
+}
+
+pub fn encode_part(part: &impl Serialize) -> Vec<u8> {
+    postcard::to_allocvec(part).expect("models are plain data")
+}
+
+pub(crate) fn decode_part<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
+    postcard::from_bytes(bytes).ok()
+}

@@ -1,0 +1,154 @@
+//! What the road reports, in the one shape that JavaScript and the command's JSON share.
+
+use crate::vector::argmax;
+use crate::{ModelName, Voice};
+use serde::{Serialize, Serializer};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reading {
+    pub start_s: f64,
+    pub end_s: f64,
+    pub heard: Heard,
+    pub voice: Voice,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Heard {
+    Silence,
+    Noise,
+    TooShort,
+    Speech(Verdict),
+}
+
+/// What the models make of speech.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Verdict {
+    /// Of all the loaded models together.
+    pub fused: Opinion,
+    pub confident: bool,
+    pub models: BTreeMap<ModelName, Opinion>,
+}
+
+/// A probability for each of a pack's labels.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Opinion {
+    pub labels: Arc<[String]>,
+    pub probabilities: Vec<f32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mood {
+    Negative,
+    Neutral,
+    Positive,
+}
+
+impl Mood {
+    /// `None` for a label that has no mood.
+    pub fn of(label: &str) -> Option<Self> {
+        match label {
+            "anger" | "boredom" | "disgust" | "fear" | "sadness" => Some(Self::Negative),
+            "calm" | "neutral" => Some(Self::Neutral),
+            "happiness" => Some(Self::Positive),
+            _ => None,
+        }
+    }
+}
+
+impl Opinion {
+    /// The most probable label.
+    pub fn emotion(&self) -> &str {
+        &self.labels[argmax(&self.probabilities)]
+    }
+
+    pub fn by_label(&self) -> impl Iterator<Item = (&str, f32)> {
+        self.labels.iter().map(String::as_str).zip(self.probabilities.iter().copied())
+    }
+}
+
+impl Verdict {
+    pub fn mood(&self) -> Option<Mood> {
+        Mood::of(self.fused.emotion()).filter(|_| self.confident)
+    }
+
+    /// Anger, fear and sadness together; `None` if unsure, or if the pack has none of them.
+    pub fn distress(&self) -> Option<f32> {
+        (self.fused.by_label())
+            .filter(|(label, _)| self.confident && matches!(*label, "anger" | "fear" | "sadness"))
+            .map(|(_, probability)| probability)
+            .reduce(|a, b| (a + b).min(1.0))
+    }
+}
+
+impl Reading {
+    pub fn status(&self) -> &'static str {
+        match self.heard {
+            Heard::Silence => "silence",
+            Heard::Noise => "noise",
+            Heard::TooShort => "too-short",
+            Heard::Speech(_) => "speech",
+        }
+    }
+
+    pub fn verdict(&self) -> Option<&Verdict> {
+        match &self.heard {
+            Heard::Speech(verdict) => Some(verdict),
+            _ => None,
+        }
+    }
+}
+
+struct Probabilities<'a>(&'a Opinion);
+
+impl Serialize for Probabilities<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.by_label())
+    }
+}
+
+impl Serialize for Opinion {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Shape<'a> {
+            emotion: &'a str,
+            probabilities: Probabilities<'a>,
+        }
+        let (emotion, probabilities) = (self.emotion(), Probabilities(self));
+        Shape { emotion, probabilities }.serialize(serializer)
+    }
+}
+
+impl Serialize for Reading {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Shape<'a> {
+            status: &'a str,
+            start: f64,
+            end: f64,
+            emotion: Option<&'a str>,
+            confident: bool,
+            probabilities: Option<Probabilities<'a>>,
+            models: &'a BTreeMap<ModelName, Opinion>,
+            mood: Option<Mood>,
+            distress: Option<f32>,
+            voice: Voice,
+        }
+        let (verdict, no_models) = (self.verdict(), BTreeMap::new());
+        Shape {
+            status: self.status(),
+            start: self.start_s,
+            end: self.end_s,
+            emotion: verdict.map(|verdict| verdict.fused.emotion()),
+            confident: verdict.is_some_and(|verdict| verdict.confident),
+            probabilities: verdict.map(|verdict| Probabilities(&verdict.fused)),
+            models: verdict.map_or(&no_models, |verdict| &verdict.models),
+            mood: verdict.and_then(Verdict::mood),
+            distress: verdict.and_then(Verdict::distress),
+            voice: self.voice,
+        }
+        .serialize(serializer)
+    }
+}

@@ -1,0 +1,79 @@
+//! Trained support vector machines with a Gaussian kernel, as plain weights.
+
+use crate::vector::{all_finite, squared_distance};
+use serde::{Deserialize, Serialize};
+
+/// Standardised features are held within this many deviations, so that one wild value cannot decide.
+pub const FEATURE_LIMIT: f32 = 4.0;
+
+/// Standardises each feature as on the training set.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Scaler {
+    pub means: Vec<f32>,
+    pub inverse_deviations: Vec<f32>,
+}
+
+impl Scaler {
+    pub fn apply(&self, features: &[f32]) -> Vec<f32> {
+        (features.iter().zip(&self.means).zip(&self.inverse_deviations))
+            .map(|((feature, mean), inverse)| {
+                ((feature - mean) * inverse).clamp(-FEATURE_LIMIT, FEATURE_LIMIT)
+            })
+            .collect()
+    }
+
+    pub fn is_sound(&self, features: usize) -> bool {
+        [&self.means, &self.inverse_deviations]
+            .iter()
+            .all(|values| values.len() == features && all_finite(values))
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Svm {
+    /// The kernel is `exp(-gamma * squared distance)`.
+    pub gamma: f32,
+    /// The support vectors, one after another, in units of `step`.
+    pub vectors: Vec<i8>,
+    pub step: f32,
+    /// One for each support vector.
+    pub weights: Vec<f32>,
+    pub bias: f32,
+}
+
+impl Svm {
+    /// Above zero for the first class.
+    pub fn decision(&self, features: &[f32]) -> f32 {
+        let in_steps: Vec<f32> = features.iter().map(|feature| feature / self.step).collect();
+        let rate = -self.gamma * self.step * self.step;
+        let terms = (self.vectors.chunks_exact(features.len()).zip(&self.weights))
+            .map(|(vector, weight)| weight * (rate * squared_distance(&in_steps, vector)).exp());
+        self.bias + terms.sum::<f32>()
+    }
+
+    pub fn is_sound(&self, features: usize) -> bool {
+        features > 0
+            && self.vectors.len() == features * self.weights.len()
+            && self.gamma > 0.0
+            && self.step > 0.0
+            && all_finite(&[self.gamma, self.step, self.bias])
+            && all_finite(&self.weights)
+    }
+}
+
+/// Platt's curve from an SVM's decision to the probability of its first class.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Sigmoid {
+    pub slope: f32,
+    pub offset: f32,
+}
+
+impl Sigmoid {
+    pub fn probability(&self, decision: f32) -> f32 {
+        1.0 / (1.0 + (-(self.slope * decision + self.offset)).exp())
+    }
+
+    pub fn is_sound(&self) -> bool {
+        all_finite(&[self.slope, self.offset])
+    }
+}

@@ -1,0 +1,70 @@
+//! The level and pitch of a span of sound.
+
+use crate::vector::median;
+use crate::{Frame, HOP_SAMPLES};
+use serde::Serialize;
+
+/// The level given for digital silence.
+const SILENT_DB: f32 = -100.0;
+/// More clipped samples than this are more than a recording normalised to its peak has.
+const CLIPPING_SHARE: f32 = 0.002;
+
+/// Measurements that infer nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Voice {
+    /// RMS, in dB of full scale.
+    pub level_db: f32,
+    /// The median over voiced frames, if there are any.
+    pub pitch_hz: Option<f32>,
+    pub clipping: bool,
+}
+
+/// Sums frames, or shorter [`Voice`]s, up into one.
+#[derive(Default)]
+pub(crate) struct VoiceMeter {
+    parts: u32,
+    power: f32,
+    clipped_share: f32,
+    pitches_hz: Vec<f32>,
+}
+
+impl VoiceMeter {
+    pub fn push(&mut self, frame: &Frame) {
+        let pitch_hz = Some(frame.pitch_hz).filter(|&hz| hz > 0.0);
+        self.add(frame.power, pitch_hz, f32::from(frame.clipped_samples) / HOP_SAMPLES as f32);
+    }
+
+    pub fn push_voice(&mut self, voice: &Voice) {
+        self.add(
+            10f32.powf(voice.level_db / 10.0),
+            voice.pitch_hz,
+            f32::from(u8::from(voice.clipping)),
+        );
+    }
+
+    fn add(&mut self, power: f32, pitch_hz: Option<f32>, clipped_share: f32) {
+        self.parts += 1;
+        self.power += power;
+        self.clipped_share += clipped_share;
+        self.pitches_hz.extend(pitch_hz);
+    }
+
+    pub fn voice(&mut self) -> Voice {
+        let parts = self.parts.max(1) as f32;
+        Voice {
+            level_db: (10.0 * (self.power / parts).log10()).max(SILENT_DB),
+            pitch_hz: median(&mut self.pitches_hz),
+            clipping: self.clipped_share / parts > CLIPPING_SHARE,
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.parts == 0
+    }
+
+    pub fn clear(&mut self) {
+        (self.parts, self.power, self.clipped_share) = (0, 0.0, 0.0);
+        self.pitches_hz.clear();
+    }
+}
