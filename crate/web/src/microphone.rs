@@ -1,0 +1,197 @@
+//! Opens the microphone and connects it to the capture worklet. Runs on the main thread.
+
+use js_sys::{Array, Object, Reflect};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{
+    AudioContext, AudioContextOptions, AudioWorkletNode, AudioWorkletNodeOptions, ChannelCountMode,
+    ConstrainDomStringParameters, MediaStream, MediaStreamAudioSourceNode, MediaStreamConstraints,
+    MediaStreamTrack, MediaTrackConstraints, MessagePort,
+};
+
+use crate::error::UndertoneError;
+
+/// The name that pkg/worklet.js registers.
+const PROCESSOR: &str = "undertone-capture";
+
+/// Freeing it releases the device.
+#[wasm_bindgen]
+pub struct Microphone {
+    input: Input,
+    context: Context,
+    capture: AudioWorkletNode,
+    /// Browsers have collected a source node that nothing refers to, which silences it.
+    _source: MediaStreamAudioSourceNode,
+}
+
+#[wasm_bindgen]
+impl Microphone {
+    /// Listens to `stream` if there is one, or else asks for the device, or else the default one.
+    pub async fn open(
+        worklet_url: String,
+        device_id: Option<String>,
+        stream: Option<MediaStream>,
+    ) -> Result<Microphone, UndertoneError> {
+        if !window().is_secure_context() {
+            return Err(UndertoneError::new(
+                "insecure-context",
+                "Browsers only allow listening on a secure address. Serve this page over https, \
+                 or open it on localhost.",
+            ));
+        }
+        let input = match stream {
+            Some(stream) => Input::borrow(&stream)?,
+            None => Input::request(device_id).await.map_err(explain)?,
+        };
+        let context = Context::at_rate_of(&input.track).map_err(explain)?;
+        context.load_worklet(&worklet_url).await.map_err(|cause| {
+            let message = format!(
+                "Could not load {worklet_url}. Check the connection, and that the file is served \
+                 at that address as JavaScript."
+            );
+            UndertoneError::with_cause("download-failed", &message, &cause)
+        })?;
+        Self::connect(input, context).map_err(explain)
+    }
+
+    /// From now on the worklet posts blocks of interleaved samples to `port`.
+    #[wasm_bindgen(js_name = sendTo)]
+    pub fn send_to(&self, port: &MessagePort) -> Result<(), JsValue> {
+        self.capture.port()?.post_message_with_transferable(&JsValue::NULL, &Array::of1(port))
+    }
+
+    #[wasm_bindgen(getter)]
+    pub fn track(&self) -> MediaStreamTrack {
+        // The inherent `clone` would ask the browser for a second track.
+        Clone::clone(&self.input.track)
+    }
+
+    #[wasm_bindgen(getter = sampleRate)]
+    pub fn sample_rate_hz(&self) -> f32 {
+        self.context.0.sample_rate()
+    }
+
+    #[wasm_bindgen(getter)]
+    pub fn channels(&self) -> u32 {
+        self.capture.channel_count()
+    }
+
+    fn connect(input: Input, context: Context) -> Result<Self, JsValue> {
+        // Every channel goes to core, which mixes them as it does a file's.
+        let channels = input.track.get_settings().get_channel_count().unwrap_or(1).max(1) as u32;
+        let processor_options = Object::new();
+        Reflect::set(&processor_options, &"channels".into(), &channels.into())?;
+        let options = AudioWorkletNodeOptions::new();
+        options.set_channel_count(channels);
+        options.set_channel_count_mode(ChannelCountMode::Explicit);
+        options.set_output_channel_count(&Array::of1(&1.into()));
+        options.set_processor_options(Some(&processor_options));
+        let capture = AudioWorkletNode::new_with_options(&context.0, PROCESSOR, &options)?;
+
+        let stream = MediaStream::new_with_tracks(&Array::of1(&input.track))?;
+        let source = context.0.create_media_stream_source(&stream)?;
+        source.connect_with_audio_node(&capture)?;
+        // The destination pulls sound through the graph. The worklet's output is silent.
+        capture.connect_with_audio_node(&context.0.destination())?;
+        // Not awaited: without a click it stays pending for ever.
+        let _ = context.0.resume()?;
+        Ok(Self { input, context, capture, _source: source })
+    }
+}
+
+/// Stops its track when dropped, unless the track is the caller's.
+struct Input {
+    track: MediaStreamTrack,
+    ours: bool,
+}
+
+impl Input {
+    async fn request(device_id: Option<String>) -> Result<Self, JsValue> {
+        // Each of these reshapes the very loudness and timbre that the models listen to.
+        let audio = MediaTrackConstraints::new();
+        audio.set_echo_cancellation_bool(false);
+        audio.set_noise_suppression_bool(false);
+        audio.set_auto_gain_control_bool(false);
+        if let Some(id) = device_id.filter(|id| !id.is_empty()) {
+            let device = ConstrainDomStringParameters::new();
+            device.set_exact_str(&id);
+            audio.set_device_id_constrain_dom_string_parameters(&device);
+        }
+        let constraints = MediaStreamConstraints::new();
+        constraints.set_audio_media_track_constraints(&audio);
+        let devices = window().navigator().media_devices()?;
+        let stream = JsFuture::from(devices.get_user_media_with_constraints(&constraints)?).await?;
+        let track = stream.unchecked_into::<MediaStream>().get_audio_tracks().get(0);
+        Ok(Self { track: track.unchecked_into(), ours: true })
+    }
+
+    fn borrow(stream: &JsValue) -> Result<Self, UndertoneError> {
+        let track = stream
+            .dyn_ref::<MediaStream>()
+            .and_then(|stream| stream.get_audio_tracks().get(0).dyn_into().ok())
+            .ok_or_else(|| {
+                let message = "Give `stream` as a MediaStream with an audio track.";
+                UndertoneError::new("invalid-input", message)
+            })?;
+        Ok(Self { track, ours: false })
+    }
+}
+
+impl Drop for Input {
+    fn drop(&mut self) {
+        if self.ours {
+            self.track.stop();
+        }
+    }
+}
+
+/// Closes when dropped.
+struct Context(AudioContext);
+
+impl Context {
+    /// At the device's own rate where the browser tells it, so that only core resamples.
+    fn at_rate_of(track: &MediaStreamTrack) -> Result<Self, JsValue> {
+        let options = AudioContextOptions::new();
+        if let Some(hz) = Reflect::get(&track.get_settings(), &"sampleRate".into())?.as_f64() {
+            options.set_sample_rate(hz as f32);
+        }
+        AudioContext::new_with_context_options(&options).map(Self)
+    }
+
+    async fn load_worklet(&self, url: &str) -> Result<JsValue, JsValue> {
+        JsFuture::from(self.0.audio_worklet()?.add_module(url)?).await
+    }
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        let _ = self.0.close();
+    }
+}
+
+fn window() -> web_sys::Window {
+    web_sys::window().expect("the microphone is opened on the main thread")
+}
+
+/// The names are those that the Media Capture specification gives to `getUserMedia`'s failures.
+fn explain(cause: JsValue) -> UndertoneError {
+    let name = Reflect::get(&cause, &"name".into()).ok().and_then(|name| name.as_string());
+    let (code, message) = match name.as_deref() {
+        Some("NotAllowedError" | "SecurityError") => (
+            "microphone-denied",
+            "Use of the microphone was refused. Allow it in the browser's settings for this site.",
+        ),
+        Some("NotFoundError" | "OverconstrainedError") => {
+            ("microphone-missing", "The microphone was not found. Plug it in, or choose another.")
+        }
+        Some("NotReadableError" | "AbortError") => (
+            "microphone-busy",
+            "The microphone is busy. Close any other program or tab that is using it.",
+        ),
+        _ => (
+            "microphone-failed",
+            "The browser could not open the microphone. Try another microphone or browser.",
+        ),
+    };
+    UndertoneError::with_cause(code, message, &cause)
+}

@@ -1,0 +1,34 @@
+/**
+ * Runs `task` on the first call and shares its result. A failure is forgotten, so that a dropped
+ * connection costs one call and not the classifier.
+ * @template T
+ * @param {() => Promise<T>} task
+ * @returns {() => Promise<T>}
+ */
+export function onFirstUse(task) {
+  /** @type {Promise<T> | undefined} */
+  let result;
+  return () => {
+    result ??= task().catch((error) => {
+      result = undefined;
+      throw error;
+    });
+    return result;
+  };
+}
+
+/**
+ * Waits for `promise`, but rejects with the signal's reason as soon as it aborts.
+ * @template T
+ * @param {Promise<T>} promise
+ * @param {AbortSignal} signal
+ * @returns {Promise<T>}
+ */
+export function unlessAborted(promise, signal) {
+  return new Promise((resolve, reject) => {
+    const abort = () => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener("abort", abort);
+    promise.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
+}

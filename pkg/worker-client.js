@@ -1,0 +1,74 @@
+/** @import { Calls } from "./worker.js" */
+import { UndertoneError } from "./errors.js";
+
+/** The main thread's end of the worker: its calls, as promises. */
+export class WorkerClient {
+  #worker;
+  #ended = new AbortController();
+  #lastId = 0;
+  /** @type {Map<number, { resolve: (value: any) => void, reject: (error: unknown) => void }>} */
+  #pending = new Map();
+
+  /** @param {URL} url */
+  constructor(url) {
+    /** @param {unknown} cause */
+    const failure = (cause) =>
+      new UndertoneError(
+        "worker-failed",
+        `The worker at ${url} could not run. Check that it is served from this page's origin, ` +
+          "with the files beside it, then create a new classifier.",
+        cause,
+      );
+    try {
+      this.#worker = new Worker(url, { type: "module" });
+    } catch (cause) {
+      throw failure(cause);
+    }
+    this.#worker.onerror = (event) => this.end(failure(event));
+    this.#worker.onmessage = ({ data: { id, value, error } }) => {
+      const call = this.#pending.get(id);
+      this.#pending.delete(id);
+      if (error) call?.reject(new UndertoneError(error.code, error.message));
+      else call?.resolve(value);
+    };
+  }
+
+  /** Aborts when the worker is gone. Its reason is the error that calls now fail with. */
+  get ended() {
+    return this.#ended.signal;
+  }
+
+  /**
+   * @template {keyof Calls} Name
+   * @param {Name} name
+   * @param {Parameters<Calls[Name]>} parameters
+   * @param {Transferable[]} [transfer]
+   * @returns {Promise<Awaited<ReturnType<Calls[Name]>>>}
+   */
+  call(name, parameters, transfer = []) {
+    return new Promise((resolve, reject) => {
+      this.ended.throwIfAborted();
+      const id = ++this.#lastId;
+      this.#worker.postMessage({ id, name, parameters }, transfer);
+      this.#pending.set(id, { resolve, reject });
+    });
+  }
+
+  /**
+   * A call with no answer, for clean-up: it does nothing once the worker is gone.
+   * @template {keyof Calls} Name
+   * @param {Name} name
+   * @param {Parameters<Calls[Name]>} parameters
+   */
+  tell(name, parameters) {
+    this.#worker.postMessage({ name, parameters });
+  }
+
+  /** @param {UndertoneError} reason */
+  end(reason) {
+    this.#worker.terminate();
+    for (const { reject } of this.#pending.values()) reject(reason);
+    this.#pending.clear();
+    this.#ended.abort(reason);
+  }
+}

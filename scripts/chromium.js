@@ -1,0 +1,23 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { chromium } from "playwright-core";
+import which from "which";
+import { ROOT, run } from "./run.js";
+
+const NAMES = ["chromium", "chromium-browser", "google-chrome"];
+
+/** The Chromium named by CHROMIUM, or the one on PATH, or else Playwright's, which it installs. */
+function findChromium() {
+  const found =
+    process.env.CHROMIUM || NAMES.map((name) => which.sync(name, { nothrow: true })).find(Boolean);
+  if (found) return found;
+  if (!existsSync(chromium.executablePath())) {
+    const playwright = join(ROOT, "node_modules/playwright-core/cli.js");
+    run(process.execPath, [playwright, "install", "--no-shell", "chromium"]);
+  }
+  return chromium.executablePath();
+}
+
+export function launchChromium(flags = []) {
+  return chromium.launch({ executablePath: findChromium(), args: ["--disable-quic", ...flags] });
+}
