@@ -10,7 +10,11 @@ import { buildWasm, TARGET_DIR } from "../scripts/wasm.js";
 const MEYDA = "meyda@5.6.3";
 
 const site = join(TARGET_DIR, "bench");
-buildWasm(["-p", "undertone-web", "--example=contours"], { contours: "examples/contours.wasm" }, site);
+buildWasm(
+  ["-p", "undertone-web", "--example=contours"],
+  { contours: "examples/contours.wasm" },
+  site,
+);
 if (!existsSync(join(site, "node_modules/meyda"))) {
   npm(["install", "--prefix", site, "--no-save", "--ignore-scripts", MEYDA]);
 }

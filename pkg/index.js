@@ -21,7 +21,7 @@ let microphoneModule;
  */
 export async function createClassifier({ pack = "general", models = ["fused"], assets } = {}) {
   if (!Array.isArray(models) || models.some((name) => typeof name !== "string")) {
-    throw new UndertoneError("invalid-input", 'Give `models` as a list of names, such as ["cep"].');
+    throw new UndertoneError("bad-input", 'Give `models` as a list of names, such as ["cep"].');
   }
   const folder = assetsFolder(assets);
   const worker = new WorkerClient(new URL("pkg/worker.js", folder));
@@ -46,5 +46,5 @@ function assetsFolder(assets) {
   if (assets === undefined) return new URL("../", import.meta.url);
   const folder = String(assets).replace(/\/?$/, "/");
   if (URL.canParse(folder, document.baseURI)) return new URL(folder, document.baseURI);
-  throw new UndertoneError("invalid-input", `Give \`assets\` as a folder's URL, not "${assets}".`);
+  throw new UndertoneError("bad-input", `Give \`assets\` as a folder's URL, not "${assets}".`);
 }

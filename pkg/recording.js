@@ -80,14 +80,16 @@ async function* samples(id, recording, { worker, kind, signal, loadModels }) {
 /** @param {Exclude<Recording, Blob>} recording */
 function channelsOf(recording) {
   if (recording instanceof AudioBuffer) {
-    return Array.from({ length: recording.numberOfChannels }, (_, i) => recording.getChannelData(i));
+    return Array.from({ length: recording.numberOfChannels }, (_, i) =>
+      recording.getChannelData(i),
+    );
   }
   const isFloats = [Float32Array, Float64Array, Array].some(
     (type) => recording?.samples instanceof type,
   );
   if (isFloats && typeof recording.sampleRate === "number") return [recording.samples];
   throw new UndertoneError(
-    "invalid-input",
+    "bad-input",
     "Give a Blob or File, an AudioBuffer, or { samples, sampleRate } with samples from -1 to 1.",
   );
 }

@@ -53,7 +53,13 @@ export class ModelCards {
   #add(model) {
     const [name, description] = MODELS[model] ?? [model, ""];
     const list = element("div", "bars");
-    const card = element("div", "card", element("h3", "", name), element("p", "", description), list);
+    const card = element(
+      "div",
+      "card",
+      element("h3", "", name),
+      element("p", "description", description),
+      list,
+    );
     card.setAttribute("role", "group");
     card.setAttribute("aria-label", name);
     this.#container.append(card);

@@ -20,16 +20,19 @@ export const confident = (emotion) => [
 ];
 
 /** @param {string} emotion */
-export const unsure = (emotion) => ["Unsure", `Closest to ${emotion}, but not clearly enough to say.`];
+export const unsure = (emotion) => [
+  "Unsure",
+  `Closest to ${emotion}, but not clearly enough to say.`,
+];
 
 /** @param {string} label */
 export const labelName = (label) => label.charAt(0).toUpperCase() + label.slice(1);
 
 /** @type {Record<string, [name: string, description: string]>} */
 export const MODELS = {
-  cep: ["CEP", "Rules out emotions pair by pair"],
-  knn: ["k-NN", "Finds the most similar voices"],
-  bovw: ["BoVW", "Reads the sound as a picture"],
+  cep: ["CEP", "Weighs emotions in pairs"],
+  knn: ["k-NN", "Finds similar voices"],
+  bovw: ["BoVW", "Reads sound as a picture"],
   neural: ["Neural", "A small speech network"],
 };
 

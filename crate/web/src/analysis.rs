@@ -33,7 +33,7 @@ impl Stream {
         self.0.set_pack(&pack.0);
     }
 
-    pub fn finish(self) -> Array {
+    pub fn finish(mut self) -> Array {
         to_js(&self.0.finish())
     }
 }

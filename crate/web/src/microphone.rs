@@ -131,7 +131,7 @@ impl Input {
             .and_then(|stream| stream.get_audio_tracks().get(0).dyn_into().ok())
             .ok_or_else(|| {
                 let message = "Give `stream` as a MediaStream with an audio track.";
-                UndertoneError::new("invalid-input", message)
+                UndertoneError::new("bad-input", message)
             })?;
         Ok(Self { track, ours: false })
     }

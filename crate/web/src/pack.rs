@@ -7,6 +7,9 @@ use wasm_bindgen::prelude::*;
 
 use crate::error::UndertoneError;
 
+/// Listening does not wait for a model larger than this. The classical ones all fit in it together.
+const SMALL_MODEL_BYTES: usize = 1_000_000;
+
 #[wasm_bindgen]
 pub struct Pack(pub(crate) undertone_core::Pack);
 
@@ -24,11 +27,11 @@ impl Pack {
 
     #[wasm_bindgen(getter)]
     pub fn models(&self) -> Vec<String> {
-        self.0.models().iter().map(ToString::to_string).collect()
+        self.0.models().map(|(name, _)| name.to_string()).collect()
     }
 }
 
-/// Loads a pack in two steps, so that listening need not wait for the large model.
+/// Loads a pack in two steps, so that listening need not wait for a large model.
 #[wasm_bindgen]
 pub struct PackLoader {
     manifest: Manifest,
@@ -54,7 +57,11 @@ impl PackLoader {
     pub fn new(manifest_json: &[u8], models: Vec<String>) -> Result<Self, UndertoneError> {
         let manifest = Manifest::parse(manifest_json)?;
         let all = manifest.choose(&models)?;
-        let small: Vec<_> = all.iter().copied().filter(|&name| name != ModelName::Neural).collect();
+        let is_small = |name: &ModelName| {
+            let sizes = manifest.models[name].iter().map(|part| part.bytes);
+            sizes.fold(0, usize::saturating_add) <= SMALL_MODEL_BYTES
+        };
+        let small: Vec<_> = all.iter().copied().filter(is_small).collect();
         let first = if small.is_empty() { all.clone() } else { small };
         Ok(Self {
             all: Step::new(&manifest, all)?,
@@ -88,8 +95,12 @@ impl PackLoader {
     pub fn pack(&self) -> Result<Pack, UndertoneError> {
         let assemble = |step: &Step| {
             let part = |file: &str| self.parts.get(file).map(Vec::as_slice);
-            undertone_core::Pack::from_parts(self.manifest.clone(), &step.models, part)
+            undertone_core::Pack::from_parts(&self.manifest, &step.models, part)
         };
-        Ok(Pack(if self.complete() { assemble(&self.all)? } else { assemble(&self.first)?.provisional() }))
+        Ok(Pack(if self.complete() {
+            assemble(&self.all)?
+        } else {
+            assemble(&self.first)?.provisional()
+        }))
     }
 }
