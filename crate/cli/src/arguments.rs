@@ -1,0 +1,99 @@
+//! Arguments that several commands share.
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use clap::builder::RangedU64ValueParser;
+use std::path::PathBuf;
+use undertone_core::ModelName;
+use undertone_lab::corpus::{Condition, Dataset};
+use undertone_lab::training::Options;
+use undertone_lab::vary::Sounds;
+use undertone_train::cep;
+
+pub fn at_least(least: u64) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(least..)
+}
+
+#[derive(Args)]
+pub struct Models {
+    /// The models to use, by name; "fused" is all of them together
+    #[arg(long = "model", value_name = "M", value_delimiter = ',', default_value = "fused")]
+    pub names: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Corpora {
+    /// Use only the clips with these labels
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    labels: Vec<String>,
+    /// Use only the clips with this value in labels.csv; CORPUS:COLUMN=VALUE for one corpus alone
+    #[arg(long = "where", value_name = "COLUMN=VALUE")]
+    conditions: Vec<Condition>,
+    /// A folder with a labels.csv, or a subfolder for each label, or a known corpus's file names
+    #[arg(value_name = "CORPUS", required = true)]
+    folders: Vec<PathBuf>,
+}
+
+impl Corpora {
+    pub fn load(&self) -> Result<Dataset> {
+        Dataset::load(&self.folders, &self.labels, &self.conditions)
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Training")]
+pub struct Training {
+    /// The same seed gives the same pack
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Varied copies of each clip, on average [default: 2 for train, 0 for evaluate]
+    #[arg(long, value_name = "N")]
+    copies: Option<f32>,
+    /// Noise or music to mix into the copies: a file or a folder
+    #[arg(long = "noise", value_name = "PATH")]
+    noises: Vec<PathBuf>,
+    /// A room's impulse response for the copies: a file or a folder
+    #[arg(long = "room", value_name = "PATH")]
+    rooms: Vec<PathBuf>,
+    /// Where features are kept between runs [default: "undertone" in the user's cache folder]
+    #[arg(long, value_name = "FOLDER")]
+    cache: Option<PathBuf>,
+    /// Keep nothing between runs
+    #[arg(long, conflicts_with = "cache")]
+    no_cache: bool,
+    /// CEP: runs of feature selection for each pair (the paper: 100)
+    #[arg(long, value_name = "N", value_parser = at_least(1), default_value_t = cep::Options::default().repeats)]
+    repeats: usize,
+    /// CEP: the most clips that a run selects on (the paper: all)
+    #[arg(long, value_name = "N", value_parser = at_least(8), default_value_t = cep::Options::default().selection_clips)]
+    selection_clips: usize,
+    /// CEP: the features that a run chooses among (the paper: 384)
+    #[arg(long, value_name = "N", value_parser = at_least(1), default_value_t = cep::Options::default().candidates)]
+    candidates: usize,
+    /// CEP: the ratio between the values of C and gamma that are tried (the paper's grid: 1)
+    #[arg(long, value_name = "RATIO", default_value_t = cep::Options::default().grid_step)]
+    grid_step: f32,
+}
+
+impl Training {
+    pub fn options(&self, models: &Models, default_copies: f32) -> Result<Options> {
+        let copies = self.copies.unwrap_or(default_copies);
+        ensure!((0.0..=100.0).contains(&copies), "--copies must be from 0 to 100");
+        ensure!(self.grid_step >= 1.0, "--grid-step must be at least 1");
+        let user_cache = || dirs::cache_dir().map(|folder| folder.join("undertone"));
+        Ok(Options {
+            models: ModelName::choose(&models.names, ModelName::AVAILABLE)?,
+            seed: self.seed,
+            copies,
+            sounds: Sounds { noises: self.noises.clone(), rooms: self.rooms.clone() },
+            cache: self.cache.clone().or_else(user_cache).filter(|_| !self.no_cache),
+            cep: cep::Options {
+                repeats: self.repeats,
+                selection_clips: self.selection_clips,
+                candidates: self.candidates,
+                grid_step: self.grid_step,
+                ..Default::default()
+            },
+        })
+    }
+}

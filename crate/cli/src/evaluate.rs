@@ -1,0 +1,190 @@
+use crate::arguments::{Corpora, Models, Training, at_least};
+use crate::packs;
+use crate::progress::Bar;
+use anyhow::Result;
+use clap::ValueEnum;
+use serde_json::{Map, Value, json};
+use std::io::Write;
+use std::path::PathBuf;
+use undertone_core::ModelName;
+use undertone_lab::evaluate::{self, Evaluation, Protocol};
+use undertone_train::score::Score;
+
+/// The confusion matrix's column for clips that got no emotion.
+const NO_ANSWER: &str = "(none)";
+
+/// Scores a pack on labelled recordings, or trains and tests inside them
+#[derive(clap::Args)]
+pub struct Evaluate {
+    #[command(flatten)]
+    models: Models,
+    /// A bundled pack or a pack file
+    #[arg(long, value_name = "P", default_value = packs::DEFAULT, conflicts_with = "protocol")]
+    pack: PathBuf,
+    /// Train and test inside the corpus, instead of scoring a pack
+    #[arg(long, value_name = "P")]
+    protocol: Option<ProtocolName>,
+    /// [default: 4 for kfold; for speakers, one each up to 10]
+    #[arg(long, value_name = "N", value_parser = at_least(2), requires = "protocol")]
+    folds: Option<usize>,
+    #[arg(long, default_value = "table")]
+    format: Format,
+    #[command(flatten)]
+    corpora: Corpora,
+    #[command(flatten)]
+    training: Training,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum ProtocolName {
+    /// Random folds of clips; a speaker may be on both sides
+    Kfold,
+    /// Each speaker is held out
+    Speakers,
+    /// The test_fold column of labels.csv
+    Given,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Table,
+    Json,
+}
+
+impl Evaluate {
+    pub fn run(&self) -> Result<()> {
+        let dataset = self.corpora.load()?;
+        let (evaluation, models, method) = match self.protocol {
+            None => {
+                let pack = packs::load(&self.pack, &self.models.names)?;
+                let evaluation = evaluate::of_pack(&pack, &dataset, &Bar::new())?;
+                (
+                    evaluation,
+                    pack.models().map(|(name, _)| name).collect(),
+                    format!("the pack {} as it is", self.pack.display()),
+                )
+            }
+            Some(name) => {
+                let (protocol, method) = match name {
+                    ProtocolName::Kfold => {
+                        (Protocol::KFold(self.folds.unwrap_or(4)), "random folds of clips")
+                    }
+                    ProtocolName::Speakers => {
+                        (Protocol::Speakers(self.folds.unwrap_or(10)), "speakers held out")
+                    }
+                    ProtocolName::Given => (Protocol::Given, "the corpus's own folds"),
+                };
+                let options = self.training.options(&self.models, 0.0)?;
+                (
+                    evaluate::inside_corpus(&dataset, protocol, &options, &Bar::new())?,
+                    options.models,
+                    method.to_owned(),
+                )
+            }
+        };
+        let unknown: Vec<&str> = dataset
+            .labels
+            .iter()
+            .filter(|label| !evaluation.labels.contains(label))
+            .map(String::as_str)
+            .collect();
+        if !unknown.is_empty() {
+            let clips = dataset.recordings.len() - evaluation.clips.len();
+            eprintln!(
+                "left out {clips} clips with labels that the pack does not know: {}",
+                unknown.join(", ")
+            );
+        }
+        let out = &mut std::io::stdout().lock();
+        match self.format {
+            Format::Json => writeln!(out, "{}", as_json(&evaluation, &models, &method))?,
+            Format::Table => write_table(out, &evaluation, &models, &method)?,
+        }
+        Ok(())
+    }
+}
+
+fn as_json(evaluation: &Evaluation, models: &[ModelName], method: &str) -> Value {
+    let labels = &evaluation.labels;
+    let figures = |score: &Score| json!({ "accuracy": score.accuracy, "ua": score.ua, "macroF1": score.macro_f1, "ece": score.ece });
+    let by_label = |values: Vec<Value>| {
+        Map::from_iter(labels.iter().cloned().chain([NO_ANSWER.to_owned()]).zip(values))
+    };
+    let score = evaluation.score(None);
+    let mut json = figures(&score);
+    json["protocol"] = method.into();
+    json["clips"] = score.clips.into();
+    json["confident"] =
+        json!({ "share": score.confident_share, "accuracy": score.confident_accuracy });
+    json["recall"] = by_label(score.recalls.iter().map(|&recall| recall.into()).collect()).into();
+    json["confusion"] = by_label(
+        score
+            .confusion
+            .iter()
+            .map(|row| by_label(row.iter().map(|&clips| clips.into()).collect()).into())
+            .collect(),
+    )
+    .into();
+    json["models"] = models
+        .iter()
+        .map(|&model| (model.as_str(), figures(&evaluation.score(Some(model)))))
+        .collect();
+    json
+}
+
+fn write_table(
+    out: &mut impl Write,
+    evaluation: &Evaluation,
+    models: &[ModelName],
+    method: &str,
+) -> std::io::Result<()> {
+    let percent =
+        |share: Option<f64>| share.map_or("-".to_owned(), |share| format!("{:.1}%", 100.0 * share));
+    let score = evaluation.score(None);
+    writeln!(
+        out,
+        "{} clips; {method}\n\n{:8}{:>10}{:>10}{:>10}{:>10}",
+        score.clips, "", "accuracy", "UA", "macro F1", "ECE"
+    )?;
+    let fused = (models.len() > 1).then_some(None);
+    for model in fused.into_iter().chain(models.iter().copied().map(Some)) {
+        let Score { accuracy, ua, macro_f1, ece, .. } = evaluation.score(model);
+        let name = model.map_or("fused", ModelName::as_str);
+        writeln!(
+            out,
+            "{name:8}{:>10}{:>10}{macro_f1:>10.3}{ece:>10.3}",
+            percent(Some(accuracy)),
+            percent(Some(ua))
+        )?;
+    }
+    writeln!(
+        out,
+        "\nconfident about {} of clips, and right about {} of those\n",
+        percent(Some(score.confident_share)),
+        percent(score.confident_accuracy)
+    )?;
+
+    let corner = "is \\ heard as";
+    let headings: Vec<&str> =
+        evaluation.labels.iter().map(String::as_str).chain([NO_ANSWER, "recall"]).collect();
+    let first_width =
+        headings.iter().chain([&corner]).map(|heading| heading.chars().count()).max().unwrap_or(0);
+    let mut write_row = |first: &str, cells: Vec<String>| {
+        write!(out, "{first:first_width$}")?;
+        for (cell, heading) in cells.iter().zip(&headings) {
+            write!(out, "  {cell:>0$}", heading.chars().count().max(5))?;
+        }
+        writeln!(out)
+    };
+    write_row(corner, headings.iter().map(|&heading| heading.to_owned()).collect())?;
+    for ((label, row), recall) in evaluation
+        .labels
+        .iter()
+        .zip(&score.confusion)
+        .zip(&score.recalls)
+        .filter(|(_, recall)| recall.is_some())
+    {
+        write_row(label, row.iter().map(usize::to_string).chain([percent(*recall)]).collect())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,41 @@
+//! The `undertone` command.
+
+mod arguments;
+mod classify;
+mod evaluate;
+mod packs;
+mod progress;
+mod readings;
+mod train;
+
+use clap::Parser;
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+/// Estimates emotion from how a voice sounds. No audio leaves this machine.
+#[derive(Parser)]
+#[command(name = "undertone", version)]
+enum Command {
+    Classify(classify::Classify),
+    Evaluate(evaluate::Evaluate),
+    Train(train::Train),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Classify(command) => command.run(),
+        Command::Evaluate(command) => command.run().map(|()| ExitCode::SUCCESS),
+        Command::Train(command) => command.run().map(|()| ExitCode::SUCCESS),
+    };
+    outcome.unwrap_or_else(|error| {
+        // Whoever was reading the output has had enough, as `head` does.
+        if error
+            .downcast_ref::<std::io::Error>()
+            .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
+        {
+            return ExitCode::SUCCESS;
+        }
+        eprintln!("undertone: {error:#}");
+        ExitCode::FAILURE
+    })
+}

@@ -1,0 +1,66 @@
+//! Audio files: finding them, and taking them down the road.
+
+use anyhow::{Context, Result};
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use undertone_core::{Clip, Input, Pack, Reading, SAMPLE_RATE_HZ};
+use undertone_decode::{Decoder, EXTENSIONS};
+use walkdir::{DirEntry, WalkDir};
+
+/// A file as it is named; or the audio files anywhere under a folder, in order, without hidden ones.
+pub fn find(path: &Path) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let shown = |entry: &DirEntry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    let mut files = Vec::new();
+    for entry in
+        WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(shown)
+    {
+        let entry = entry?;
+        let extension = entry.path().extension().unwrap_or_default();
+        if entry.file_type().is_file()
+            && EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+        {
+            files.push(entry.into_path());
+        }
+    }
+    Ok(files)
+}
+
+pub fn open(path: &Path) -> Result<Decoder> {
+    Ok(Decoder::open(File::open(path)?)?)
+}
+
+/// A whole file as mono 16 kHz sound.
+pub fn read(path: &Path) -> Result<Vec<f32>> {
+    let read = || -> Result<Vec<f32>> {
+        let (mut decoder, mut samples) = (open(path)?, Vec::new());
+        let mut input = Input::new(decoder.sample_rate_hz(), decoder.channels())?;
+        while let Some(block) = decoder.next_block()? {
+            input.push(block, |mono| samples.extend_from_slice(mono))?;
+        }
+        input.finish(|mono| samples.extend_from_slice(mono));
+        Ok(samples)
+    };
+    read().with_context(|| path.display().to_string())
+}
+
+/// One reading for a file of any length.
+pub fn classify_file(pack: &Pack, path: &Path) -> Result<Reading> {
+    let mut decoder = open(path)?;
+    let mut clip = Clip::new(pack, decoder.sample_rate_hz(), decoder.channels())?;
+    while let Some(block) = decoder.next_block()? {
+        clip.push(block)?;
+    }
+    Ok(clip.finish())
+}
+
+/// One reading for mono 16 kHz sound.
+pub fn classify(pack: &Pack, samples: &[f32]) -> Result<Reading> {
+    let mut clip = Clip::new(pack, SAMPLE_RATE_HZ, 1)?;
+    clip.push(samples)?;
+    Ok(clip.finish())
+}

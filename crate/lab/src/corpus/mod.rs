@@ -1,0 +1,193 @@
+//! Labelled recordings, from a `labels.csv`, one folder for each label, or a known corpus's file names.
+
+mod labels;
+mod names;
+mod table;
+
+pub use labels::canonical_label;
+
+use crate::audio;
+use anyhow::{Context, Result, bail, ensure};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+/// One clip as its corpus describes it. Column names are in lower case, and `emotion` is always there.
+struct Row {
+    path: PathBuf,
+    columns: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Recording {
+    pub path: PathBuf,
+    pub label: usize,
+    pub corpus: usize,
+    /// Numbered across all corpora. A clip whose speaker is not named has a number of its own.
+    pub speaker: usize,
+    columns: BTreeMap<String, String>,
+}
+
+impl Recording {
+    /// The value in a column of `labels.csv`; empty if there is none.
+    pub fn column(&self, name: &str) -> &str {
+        self.columns.get(name).map_or("", String::as_str)
+    }
+}
+
+/// `COLUMN=VALUE`, or `CORPUS:COLUMN=VALUE` for one corpus alone.
+#[derive(Clone, Debug)]
+pub struct Condition {
+    corpus: Option<String>,
+    column: String,
+    value: String,
+}
+
+impl FromStr for Condition {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (left, value) = text.split_once('=').context("write it as COLUMN=VALUE")?;
+        let (corpus, column) = left
+            .rsplit_once(':')
+            .map_or((None, left), |(corpus, column)| (Some(corpus.to_owned()), column));
+        let column = table::column_name(column);
+        let value =
+            if column == "emotion" { canonical_label(value) } else { value.trim().to_lowercase() };
+        Ok(Self { corpus, column, value })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Dataset {
+    pub labels: Vec<String>,
+    /// The folders' names.
+    pub corpora: Vec<String>,
+    pub recordings: Vec<Recording>,
+}
+
+impl Dataset {
+    /// The clips that meet every condition and have one of `labels`; with no `labels`, any.
+    pub fn load(folders: &[PathBuf], labels: &[String], conditions: &[Condition]) -> Result<Self> {
+        let wanted: BTreeSet<String> = labels.iter().map(|label| canonical_label(label)).collect();
+        let (mut corpora, mut rows) = (Vec::new(), Vec::new());
+        for (corpus, folder) in folders.iter().enumerate() {
+            let whole_path = folder.canonicalize().with_context(|| folder.display().to_string())?;
+            let name = whole_path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            let mut own = read_rows(folder)?;
+            let applying = || {
+                conditions
+                    .iter()
+                    .filter(|condition| condition.corpus.as_ref().is_none_or(|only| *only == name))
+            };
+            for Condition { column, .. } in applying() {
+                ensure!(
+                    own.iter().any(|row| row.columns.contains_key(column)),
+                    "{name} has no column \"{column}\""
+                );
+            }
+            own.retain(|row| {
+                applying().all(|c| {
+                    row.columns.get(&c.column).is_some_and(|value| value.to_lowercase() == c.value)
+                })
+            });
+            own.retain(|row| wanted.is_empty() || wanted.contains(&row.columns["emotion"]));
+            rows.extend(own.into_iter().map(|row| (corpus, row)));
+            corpora.push(name);
+        }
+        if let Some(name) = conditions
+            .iter()
+            .flat_map(|condition| &condition.corpus)
+            .find(|name| !corpora.contains(name))
+        {
+            bail!("a condition is for \"{name}\", but the corpora are {}", corpora.join(", "));
+        }
+        let found: BTreeSet<String> =
+            rows.iter().map(|(_, row)| row.columns["emotion"].clone()).collect();
+        if let Some(label) = wanted.difference(&found).next() {
+            bail!("no clip has the label \"{label}\"");
+        }
+        ensure!(!rows.is_empty(), "no clip meets the conditions");
+
+        let labels: Vec<String> = found.into_iter().collect();
+        let mut speakers = BTreeMap::new();
+        let recording = |(index, (corpus, Row { path, columns })): (usize, (usize, Row))| {
+            let name = columns
+                .get("speaker")
+                .filter(|name| !name.is_empty())
+                .map(|name| name.to_lowercase());
+            let next = speakers.len();
+            let speaker = *speakers.entry((corpus, name.ok_or(index))).or_insert(next);
+            let label =
+                labels.binary_search(&columns["emotion"]).expect("the labels came from the rows");
+            Recording { path, label, corpus, speaker, columns }
+        };
+        let recordings = rows.into_iter().enumerate().map(recording).collect();
+        Ok(Self { labels, corpora, recordings })
+    }
+
+    /// The recordings at `positions`, under the same labels.
+    pub fn part(&self, positions: &[usize]) -> Self {
+        let recordings = undertone_train::folds::pick(&self.recordings, positions);
+        Self { labels: self.labels.clone(), corpora: self.corpora.clone(), recordings }
+    }
+
+    /// The recordings whose label is among `labels`, numbered as there.
+    pub fn under_labels(&self, labels: &[String]) -> Self {
+        let renumber = |recording: &Recording| {
+            let label = labels.iter().position(|label| *label == self.labels[recording.label])?;
+            Some(Recording { label, ..recording.clone() })
+        };
+        let recordings = self.recordings.iter().filter_map(renumber).collect();
+        Self { labels: labels.to_vec(), corpora: self.corpora.clone(), recordings }
+    }
+}
+
+fn read_rows(folder: &Path) -> Result<Vec<Row>> {
+    ensure!(
+        folder.is_dir(),
+        "{} is not a folder; a corpus is a folder of recordings",
+        folder.display()
+    );
+    for entry in folder.read_dir()? {
+        let path = entry?.path();
+        if path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("labels.csv")) {
+            return table::read(&path, folder).with_context(|| path.display().to_string());
+        }
+    }
+    let files = audio::find(folder)?;
+    ensure!(!files.is_empty(), "{} has no labels.csv and no audio files", folder.display());
+    let row = |path: &PathBuf, columns: Vec<(&str, String)>| Row {
+        path: path.clone(),
+        columns: columns.into_iter().map(|(name, value)| (name.to_owned(), value)).collect(),
+    };
+    let by_name = |path: &PathBuf| {
+        names::parse(path).map(|(emotion, speaker)| {
+            row(path, vec![("emotion", emotion.to_owned()), ("speaker", speaker)])
+        })
+    };
+    let by_folder = |path: &PathBuf| {
+        let top = path.strip_prefix(folder).ok()?.parent()?.iter().next()?;
+        Some(row(path, vec![("emotion", canonical_label(&top.to_string_lossy()))]))
+    };
+    // Known corpora come in folders named after speakers, which must not be taken for labels. But
+    // clips that someone has sorted into folders named after emotions mean what the folder says.
+    let sorted = files
+        .iter()
+        .any(|path| by_folder(path).is_some_and(|row| labels::is_emotion(&row.columns["emotion"])));
+    let named = !sorted && 2 * files.iter().filter_map(by_name).count() > files.len();
+    let label = |path: &PathBuf| {
+        let (row, fault) = if named {
+            (by_name(path), "is not named as the rest of its corpus is")
+        } else {
+            (by_folder(path), "is not in a label's folder")
+        };
+        row.with_context(|| {
+            format!(
+                "{} {fault}; move it, or add a labels.csv with the columns file and emotion",
+                path.display()
+            )
+        })
+    };
+    files.iter().map(label).collect()
+}

@@ -1,0 +1,138 @@
+//! Scores a pack on a corpus, or trains and tests inside a corpus under a protocol.
+
+use crate::audio;
+use crate::corpus::{Dataset, Recording};
+use crate::training::{self, Options};
+use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
+use std::collections::BTreeSet;
+use undertone_core::{ModelName, Pack, Verdict};
+use undertone_train::score::{Answer, Outcome, Score};
+use undertone_train::{Progress, folds, random};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Protocol {
+    /// This many folds of clips, drawn at random with each label spread evenly.
+    KFold(usize),
+    /// At most this many folds, with each speaker in one.
+    Speakers(usize),
+    /// The corpus's own `test_fold` column.
+    Given,
+}
+
+/// What a pack made of each test clip.
+pub struct Evaluation {
+    pub labels: Vec<String>,
+    pub clips: Vec<(Recording, Option<Verdict>)>,
+}
+
+impl Evaluation {
+    /// Of one model, or with `None` of all together.
+    pub fn score(&self, model: Option<ModelName>) -> Score {
+        let outcome = |(recording, verdict): &(Recording, Option<Verdict>)| Outcome {
+            label: recording.label,
+            answer: verdict.as_ref().map(|verdict| {
+                Answer::of(
+                    &model.map_or(&verdict.fused, |model| &verdict.models[&model]).probabilities,
+                    verdict.confident,
+                )
+            }),
+        };
+        Score::of(&self.clips.iter().map(outcome).collect::<Vec<_>>(), self.labels.len())
+    }
+}
+
+/// Scores the pack as it is, on the clips whose label it knows.
+pub fn of_pack(pack: &Pack, dataset: &Dataset, progress: &dyn Progress) -> Result<Evaluation> {
+    let known = dataset.under_labels(pack.labels());
+    ensure!(
+        !known.recordings.is_empty(),
+        "the pack knows {}, but the clips are labelled {}",
+        pack.labels().join(", "),
+        dataset.labels.join(", ")
+    );
+    progress.begin("classifying", known.recordings.len());
+    let classify = |recording: Recording| {
+        let reading = audio::classify_file(pack, &recording.path)
+            .with_context(|| recording.path.display().to_string())?;
+        progress.step();
+        Ok((recording, reading.verdict().cloned()))
+    };
+    Ok(Evaluation {
+        clips: known.recordings.into_par_iter().map(classify).collect::<Result<_>>()?,
+        labels: known.labels,
+    })
+}
+
+/// Trains a pack for each fold from nothing but the other folds, and pools what they make of theirs.
+pub fn inside_corpus(
+    dataset: &Dataset,
+    protocol: Protocol,
+    options: &Options,
+    progress: &dyn Progress,
+) -> Result<Evaluation> {
+    let mut clips = Vec::new();
+    for (train, test) in splits(dataset, protocol, options.seed)? {
+        let trained = training::train(&dataset.part(&train), options, progress)?;
+        clips.extend(
+            of_pack(
+                &Pack::from_contents(&trained.contents, &["fused"])?,
+                &dataset.part(&test),
+                progress,
+            )?
+            .clips,
+        );
+    }
+    Ok(Evaluation { labels: dataset.labels.clone(), clips })
+}
+
+/// For each fold, the positions of the recordings to train on and to test on.
+pub fn splits(
+    dataset: &Dataset,
+    protocol: Protocol,
+    seed: u64,
+) -> Result<Vec<(Vec<usize>, Vec<usize>)>> {
+    let (recordings, random) = (&dataset.recordings, &mut random(seed, &[4]));
+    let fold_of: Vec<Option<String>> = match protocol {
+        Protocol::KFold(count) => {
+            let items: Vec<_> = recordings
+                .iter()
+                .enumerate()
+                .map(|(clip, recording)| (recording.label, clip))
+                .collect();
+            folds::deal(&items, count, random).iter().map(|fold| Some(fold.to_string())).collect()
+        }
+        Protocol::Speakers(count) => {
+            if let Some(recording) =
+                recordings.iter().find(|recording| recording.column("speaker").is_empty())
+            {
+                anyhow::bail!(
+                    "{} has no speaker; holding speakers out needs a speaker column in labels.csv",
+                    recording.path.display()
+                );
+            }
+            ensure!(
+                recordings.iter().any(|recording| recording.speaker != recordings[0].speaker),
+                "all the clips are of one speaker, so none can be held out; use --protocol kfold"
+            );
+            let items: Vec<_> =
+                recordings.iter().map(|recording| (recording.corpus, recording.speaker)).collect();
+            folds::deal(&items, count, random).iter().map(|fold| Some(fold.to_string())).collect()
+        }
+        Protocol::Given => recordings
+            .iter()
+            .map(|recording| {
+                Some(recording.column("test_fold").to_owned()).filter(|fold| !fold.is_empty())
+            })
+            .collect(),
+    };
+    let folds: BTreeSet<&String> = fold_of.iter().flatten().collect();
+    ensure!(
+        !folds.is_empty(),
+        "no clip has a test_fold in labels.csv; use --protocol kfold or speakers"
+    );
+    Ok(folds
+        .into_iter()
+        .map(|fold| (0..recordings.len()).partition(|&clip| fold_of[clip].as_ref() != Some(fold)))
+        .collect())
+}

@@ -1,0 +1,12 @@
+//! The native side of training: corpora on disk, varied copies of their sound, whole training runs,
+//! and the protocols that score them.
+
+pub mod audio;
+mod cache;
+pub mod corpus;
+pub mod evaluate;
+pub mod features;
+pub mod files;
+pub mod recipe;
+pub mod training;
+pub mod vary;
