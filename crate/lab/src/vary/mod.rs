@@ -6,14 +6,13 @@ mod microphone;
 mod room;
 mod voice;
 
-pub use background::mix;
+pub use background::{Backgrounds, anywhere, fan, mix, typing};
 pub use fourier::convolve;
 
 use crate::audio;
 use crate::cache::{self, Key};
 use crate::corpus::Recording;
 use anyhow::{Result, ensure};
-use background::Backgrounds;
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use rayon::prelude::*;
@@ -37,7 +36,7 @@ pub struct Sounds {
 }
 
 pub struct Variety {
-    backgrounds: Backgrounds,
+    pub backgrounds: Backgrounds,
     rooms: Vec<Vec<f32>>,
     key: Key,
 }
