@@ -19,6 +19,8 @@ export class Classifier extends EventTarget {
   #state = "idle";
   /** @type {Session | undefined} */
   #session;
+  /** @type {Promise<void> | undefined} */
+  #completing;
 
   /**
    * @param {WorkerClient} worker
@@ -156,7 +158,8 @@ export class Classifier extends EventTarget {
 
   /** Listening does not wait for this: its readings are unsure until the download is done. */
   #completePack() {
-    this.#pack.complete().catch((error) => {
+    this.#completing ??= this.#pack.complete().catch((error) => {
+      this.#completing = undefined;
       if (!this.#worker.ended.aborted) this.#emit("error", error);
     });
   }
