@@ -15,6 +15,7 @@ rmSync(site, { recursive: true, force: true });
 for (const path of ["index.html", "LICENSE", "www", "pkg", "models"]) {
   cpSync(join(ROOT, path), join(site, path), {
     recursive: true,
-    filter: (source) => !source.endsWith(".d.ts"),
+    // Types and the recipe for the packs are of no use to a visitor.
+    filter: (source) => !/(\.d\.ts|rebuild)$/.test(source),
   });
 }

@@ -138,7 +138,7 @@ test("listening is unsure until a large model arrives, and classify waits for it
       globalThis.classifying = classifier.classify(buffer);
       await classifier.start({ stream });
     },
-    readFileSync(emodb("03b02Wb"), "base64"),
+    readFileSync(emodb("16b03Wb"), "base64"),
   );
   await page.waitForFunction(() => readings.filter(({ emotion }) => emotion).length >= 8);
   for (const reading of await page.evaluate(() => readings)) {

@@ -39,8 +39,8 @@ function watchSpeech(count) {
 }
 
 for (const [emotion, clip] of [
-  ["Anger", "03b02Wb"],
-  ["Sadness", "03b02Tb"],
+  ["Anger", "16b03Wb"],
+  ["Sadness", "08a07Ta"],
 ]) {
   describe(`with ${emotion.toLowerCase()} at the microphone`, NEEDS_EMODB, () => {
     const { newPage } = useBrowser(() => {
