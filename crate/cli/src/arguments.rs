@@ -1,5 +1,6 @@
 //! Arguments that several commands share.
 
+use crate::methods::{CepBudget, Forms};
 use anyhow::{Result, ensure};
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
@@ -8,7 +9,6 @@ use undertone_core::ModelName;
 use undertone_lab::corpus::{Condition, Dataset};
 use undertone_lab::training::Options;
 use undertone_lab::vary::Sounds;
-use undertone_train::cep;
 
 pub fn at_least(least: u64) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(least..)
@@ -61,25 +61,16 @@ pub struct Training {
     /// Keep nothing between runs
     #[arg(long, conflicts_with = "cache")]
     no_cache: bool,
-    /// CEP: runs of feature selection for each pair (the paper: 100)
-    #[arg(long, value_name = "N", value_parser = at_least(1), default_value_t = cep::Options::default().repeats)]
-    repeats: usize,
-    /// CEP: the most clips that a run selects on (the paper: all)
-    #[arg(long, value_name = "N", value_parser = at_least(8), default_value_t = cep::Options::default().selection_clips)]
-    selection_clips: usize,
-    /// CEP: the features that a run chooses among (the paper: 384)
-    #[arg(long, value_name = "N", value_parser = at_least(1), default_value_t = cep::Options::default().candidates)]
-    candidates: usize,
-    /// CEP: the ratio between the values of C and gamma that are tried (the paper's grid: 1)
-    #[arg(long, value_name = "RATIO", default_value_t = cep::Options::default().grid_step)]
-    grid_step: f32,
+    #[command(flatten)]
+    cep: CepBudget,
+    #[command(flatten)]
+    forms: Forms,
 }
 
 impl Training {
     pub fn options(&self, models: &Models, default_copies: f32) -> Result<Options> {
         let copies = self.copies.unwrap_or(default_copies);
         ensure!((0.0..=100.0).contains(&copies), "--copies must be from 0 to 100");
-        ensure!(self.grid_step >= 1.0, "--grid-step must be at least 1");
         let user_cache = || dirs::cache_dir().map(|folder| folder.join("undertone"));
         Ok(Options {
             models: ModelName::choose(&models.names, ModelName::AVAILABLE)?,
@@ -87,13 +78,10 @@ impl Training {
             copies,
             sounds: Sounds { noises: self.noises.clone(), rooms: self.rooms.clone() },
             cache: self.cache.clone().or_else(user_cache).filter(|_| !self.no_cache),
-            cep: cep::Options {
-                repeats: self.repeats,
-                selection_clips: self.selection_clips,
-                candidates: self.candidates,
-                grid_step: self.grid_step,
-                ..Default::default()
-            },
+            cep: self.cep.over(Default::default())?,
+            knn: self.forms.knn(),
+            #[cfg(feature = "bovw")]
+            bovw: self.forms.bovw(),
         })
     }
 }

@@ -3,6 +3,7 @@
 mod arguments;
 mod classify;
 mod evaluate;
+mod methods;
 mod packs;
 mod progress;
 mod readings;

@@ -4,11 +4,14 @@
 //! take the sound down the same road and through the models of a [`Pack`]. The models' own modules
 //! are public for the trainer, which fills their structs.
 
+#[cfg(feature = "bovw")]
+pub mod bovw;
 pub mod cep;
 mod clip;
 mod contours;
 mod error;
 mod fusion;
+pub mod knn;
 mod listener;
 mod model;
 mod pack;

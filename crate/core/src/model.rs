@@ -1,6 +1,6 @@
 //! The one trait that every model sits behind, and the list of models.
 
-use crate::{Error, Window, cep};
+use crate::{Error, Window, cep, knn};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -22,15 +22,24 @@ pub trait Extractor: Send {
 #[serde(rename_all = "lowercase")]
 pub enum ModelName {
     Cep,
+    Knn,
+    Bovw,
 }
 
 impl ModelName {
     /// The models that this build can run.
-    pub const AVAILABLE: &[Self] = &[Self::Cep];
+    pub const AVAILABLE: &[Self] = &[
+        Self::Cep,
+        Self::Knn,
+        #[cfg(feature = "bovw")]
+        Self::Bovw,
+    ];
 
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Cep => "cep",
+            Self::Knn => "knn",
+            Self::Bovw => "bovw",
         }
     }
 
@@ -72,6 +81,16 @@ pub fn load_model(
         (ModelName::Cep, [part]) => {
             decode_part(part).filter(|cep: &cep::Cep| cep.is_sound(labels)).map(shared)
         }
+        (ModelName::Knn, [part]) => {
+            decode_part(part).filter(|knn: &knn::Knn| knn.is_sound(labels)).map(shared)
+        }
+        #[cfg(feature = "bovw")]
+        (ModelName::Bovw, [vocabulary, classifier]) => decode_part(vocabulary)
+            .zip(decode_part(classifier))
+            .and_then(|(vocabulary, classifier)| {
+                crate::bovw::Bovw::new(&vocabulary, classifier, labels)
+            })
+            .map(shared),
         _ => None,
     };
     model.ok_or_else(|| Error::DamagedPack(format!("its {name} model cannot be read")))

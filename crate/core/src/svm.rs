@@ -1,6 +1,6 @@
 //! Trained support vector machines with a Gaussian kernel, as plain weights.
 
-use crate::vector::{all_finite, squared_distance};
+use crate::vector::{all_finite, normalise, squared_distance};
 use serde::{Deserialize, Serialize};
 
 /// Standardised features are held within this many deviations, so that one wild value cannot decide.
@@ -75,5 +75,32 @@ impl Sigmoid {
 
     pub fn is_sound(&self) -> bool {
         all_finite(&[self.slope, self.offset])
+    }
+}
+
+/// One calibrated SVM for each label, against all the others.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct OneAgainstRest {
+    pub scaler: Scaler,
+    pub machines: Vec<(Svm, Sigmoid)>,
+}
+
+impl OneAgainstRest {
+    pub fn probabilities(&self, features: &[f32]) -> Vec<f32> {
+        let scaled = self.scaler.apply(features);
+        let mut chances: Vec<f32> = (self.machines.iter())
+            .map(|(svm, sigmoid)| sigmoid.probability(svm.decision(&scaled)).max(1e-6))
+            .collect();
+        normalise(&mut chances);
+        chances
+    }
+
+    pub fn is_sound(&self, features: usize, labels: usize) -> bool {
+        self.scaler.is_sound(features)
+            && self.machines.len() == labels
+            && self
+                .machines
+                .iter()
+                .all(|(svm, sigmoid)| svm.is_sound(features) && sigmoid.is_sound())
     }
 }

@@ -1,5 +1,6 @@
 //! Known signals at 16 kHz for the unit tests.
 
+use crate::{Extractor, Moment, Road, Sound, Window};
 use std::f64::consts::TAU;
 
 fn sampled(seconds: f32, at: impl Fn(f64) -> f64) -> Vec<f32> {
@@ -25,4 +26,41 @@ pub fn noise(amplitude: f32, seconds: f32) -> Vec<f32> {
         amplitude * (state as i32 as f32 / i32::MAX as f32)
     };
     (0..(seconds * 16_000.0) as usize).map(next).collect()
+}
+
+/// A voice that glides around 150 Hz and swells four times a second, after half a second of quiet.
+pub fn syllables(seconds: f32) -> Vec<f32> {
+    let voice = sampled(seconds, |t| {
+        let phase = TAU * 150.0 * t + 20.0 * (TAU * 0.9 * t).sin();
+        let formant = 4.0 + 2.0 * (TAU * 1.7 * t).sin();
+        let partial = |k: f64| (k * phase).sin() / (k + (k - formant).powi(2));
+        0.1 * (TAU * 2.0 * t).sin().powi(2) * (1..30).map(|k| partial(k.into())).sum::<f64>()
+    });
+    let sound = [vec![0.0; 8000], voice].concat();
+    sound.iter().zip(noise(1e-4, seconds + 1.0)).map(|(sample, noise)| sample + noise).collect()
+}
+
+/// What `describe` makes of each window of speech.
+pub fn over_windows<T>(samples: &[f32], mut describe: impl FnMut(&Window) -> T) -> Vec<T> {
+    let mut described = Vec::new();
+    let mut take = |moment: Moment| {
+        if let Sound::Speech(window) = moment.sound {
+            described.push(describe(&window));
+        }
+    };
+    Road::new(16_000, 1).unwrap().push(samples, &mut take).unwrap();
+    described
+}
+
+/// One extractor that hears everything must agree with a fresh one for each window, at another gain.
+pub fn assert_depends_on_the_window_alone(extractor: impl Fn() -> Box<dyn Extractor>) {
+    let sound = [syllables(5.0), vec![0.0; 24_000], syllables(1.0)].concat();
+    let mut kept = extractor();
+    let live = over_windows(&sound, |window| kept.features(window));
+    let louder: Vec<f32> = sound.iter().map(|sample| 4.0 * sample).collect();
+    let fresh = over_windows(&louder, |window| extractor().features(window));
+    assert!(live.len() > 20 && live.len() == fresh.len(), "{} and {}", live.len(), fresh.len());
+    for (live, fresh) in live.iter().flatten().zip(fresh.iter().flatten()) {
+        assert!((live - fresh).abs() < 1e-4 * (1.0 + live.abs()), "{live} against {fresh}");
+    }
 }

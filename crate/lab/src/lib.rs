@@ -2,11 +2,14 @@
 //! and the protocols that score them.
 
 pub mod audio;
+#[cfg(feature = "bovw")]
+mod bovw;
 mod cache;
 pub mod corpus;
 pub mod evaluate;
 pub mod features;
 pub mod files;
 pub mod recipe;
+pub mod reproduce;
 pub mod training;
 pub mod vary;

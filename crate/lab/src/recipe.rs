@@ -4,7 +4,7 @@
 use crate::features::Take;
 use crate::training::Options;
 use anyhow::Result;
-use undertone_core::{Extractor, ModelName, cep, encode_part};
+use undertone_core::{Extractor, ModelName, cep, encode_part, knn};
 use undertone_train::{Example, Progress};
 
 /// A model's way of measuring sound, ready to have a classifier fitted behind it.
@@ -17,17 +17,26 @@ pub trait Front: Sync {
 }
 
 /// Whatever the front itself has to learn, it learns from `takes` alone.
+#[cfg_attr(not(feature = "bovw"), allow(unused_variables))]
 pub fn front(
     model: ModelName,
-    _takes: &[Take],
+    takes: &[Take],
     options: &Options,
-    _progress: &dyn Progress,
+    progress: &dyn Progress,
 ) -> Result<Box<dyn Front>> {
     Ok(match model {
         ModelName::Cep => Box::new(CepFront(undertone_train::cep::Options {
             seed: options.seed,
             ..options.cep.clone()
         })),
+        ModelName::Knn => Box::new(KnnFront(undertone_train::knn::Options {
+            seed: options.seed,
+            ..options.knn.clone()
+        })),
+        #[cfg(feature = "bovw")]
+        ModelName::Bovw => Box::new(crate::bovw::BovwFront::learn(takes, options, progress)?),
+        #[cfg(not(feature = "bovw"))]
+        ModelName::Bovw => anyhow::bail!("this build leaves out the bovw model"),
     })
 }
 
@@ -44,5 +53,21 @@ impl Front for CepFront {
 
     fn fit(&self, examples: &[Example], labels: usize, progress: &dyn Progress) -> Vec<Vec<u8>> {
         vec![encode_part(&undertone_train::cep::train(examples, labels, &self.0, progress))]
+    }
+}
+
+pub struct KnnFront(pub undertone_train::knn::Options);
+
+impl Front for KnnFront {
+    fn identity(&self) -> Vec<u8> {
+        b"knn".to_vec()
+    }
+
+    fn extractor(&self) -> Box<dyn Extractor> {
+        Box::new(knn::Features::default())
+    }
+
+    fn fit(&self, examples: &[Example], labels: usize, progress: &dyn Progress) -> Vec<Vec<u8>> {
+        vec![encode_part(&undertone_train::knn::train(examples, labels, &self.0, progress))]
     }
 }

@@ -30,6 +30,9 @@ pub struct Options {
     pub sounds: Sounds,
     pub cache: Option<PathBuf>,
     pub cep: undertone_train::cep::Options,
+    pub knn: undertone_train::knn::Options,
+    #[cfg(feature = "bovw")]
+    pub bovw: undertone_train::bovw::Options,
 }
 
 impl Default for Options {
@@ -41,6 +44,9 @@ impl Default for Options {
             sounds: Sounds::default(),
             cache: None,
             cep: Default::default(),
+            knn: Default::default(),
+            #[cfg(feature = "bovw")]
+            bovw: Default::default(),
         }
     }
 }

@@ -2,11 +2,14 @@
 //!
 //! Everything is seeded: the same examples and options give the same model on any number of cores.
 
+#[cfg(feature = "bovw")]
+pub mod bovw;
 pub mod cep;
 pub mod examples;
 pub mod folds;
 pub mod fusion;
 pub mod kmeans;
+pub mod knn;
 pub mod points;
 mod progress;
 pub mod score;

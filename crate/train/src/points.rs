@@ -13,6 +13,12 @@ pub fn of_examples(examples: &[Example], features: &[usize]) -> Matrix {
     })
 }
 
+/// The examples' values of every feature.
+pub fn of_all_features(examples: &[Example]) -> Matrix {
+    let values = examples.iter().flat_map(|example| example.features.iter().copied());
+    Matrix::from_iterator(examples[0].features.len(), examples.len(), values)
+}
+
 pub fn column(matrix: &Matrix, index: usize) -> &[f32] {
     &matrix.as_slice()[index * matrix.nrows()..][..matrix.nrows()]
 }

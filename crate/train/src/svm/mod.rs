@@ -4,6 +4,7 @@
 //! Rust libraries take neither a ready kernel nor a weight for each example, hence a solver here.
 
 mod merge;
+pub mod one_against_rest;
 mod platt;
 mod solver;
 

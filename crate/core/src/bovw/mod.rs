@@ -1,0 +1,41 @@
+//! The bag of visual words: the spectrogram is a picture, and an SVM judges which words it holds.
+
+mod form;
+mod spectrogram;
+mod surf;
+mod vocabulary;
+
+pub use form::{Describer, Form, GridColumn};
+pub use spectrogram::{Column, Palette, Picture, SIDE_PX, SPECTRUM_SAMPLES};
+pub use surf::{DESCRIPTOR_VALUES, Descriptor, GRID_ROWS, GRID_STEP_PX};
+pub use vocabulary::{Lexicon, Vocabulary, WORD_STEP, band_of};
+
+use crate::svm::OneAgainstRest;
+use crate::{Extractor, Model};
+
+pub struct Bovw {
+    pub lexicon: Lexicon,
+    pub classifier: OneAgainstRest,
+}
+
+impl Bovw {
+    /// From a pack's two parts, if they can be run over `labels` labels.
+    pub(crate) fn new(
+        vocabulary: &Vocabulary,
+        classifier: OneAgainstRest,
+        labels: usize,
+    ) -> Option<Self> {
+        (vocabulary.is_sound() && classifier.is_sound(vocabulary.words(), labels))
+            .then(|| Self { lexicon: Lexicon::new(vocabulary), classifier })
+    }
+}
+
+impl Model for Bovw {
+    fn extractor(&self) -> Box<dyn Extractor> {
+        self.lexicon.extractor()
+    }
+
+    fn probabilities(&self, features: &[f32]) -> Vec<f32> {
+        self.classifier.probabilities(features)
+    }
+}

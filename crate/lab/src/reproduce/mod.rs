@@ -1,0 +1,3 @@
+//! Each paper's experiments, with its own figures beside ours.
+
+pub mod report;
