@@ -7,6 +7,7 @@ use clap::builder::RangedU64ValueParser;
 use std::path::PathBuf;
 use undertone_core::ModelName;
 use undertone_lab::corpus::{Condition, Dataset};
+use undertone_lab::neural::{self, Whisper};
 use undertone_lab::training::Options;
 use undertone_lab::vary::Sounds;
 
@@ -41,11 +42,30 @@ impl Corpora {
 }
 
 #[derive(Args)]
+pub struct Repeatable {
+    /// The same seed gives the same result
+    #[arg(long, default_value_t = 0)]
+    pub seed: u64,
+    /// Where features are kept between runs [default: "undertone" in the user's cache folder]
+    #[arg(long, value_name = "FOLDER")]
+    cache: Option<PathBuf>,
+    /// Keep nothing between runs
+    #[arg(long, conflicts_with = "cache")]
+    no_cache: bool,
+}
+
+impl Repeatable {
+    pub fn cache(&self) -> Option<PathBuf> {
+        let user_cache = || dirs::cache_dir().map(|folder| folder.join("undertone"));
+        self.cache.clone().or_else(user_cache).filter(|_| !self.no_cache)
+    }
+}
+
+#[derive(Args)]
 #[command(next_help_heading = "Training")]
 pub struct Training {
-    /// The same seed gives the same pack
-    #[arg(long, default_value_t = 0)]
-    seed: u64,
+    #[command(flatten)]
+    repeatable: Repeatable,
     /// Varied copies of each clip, on average [default: 2 for train, 0 for evaluate]
     #[arg(long, value_name = "N")]
     copies: Option<f32>,
@@ -55,12 +75,12 @@ pub struct Training {
     /// A room's impulse response for the copies: a file or a folder
     #[arg(long = "room", value_name = "PATH")]
     rooms: Vec<PathBuf>,
-    /// Where features are kept between runs [default: "undertone" in the user's cache folder]
-    #[arg(long, value_name = "FOLDER")]
-    cache: Option<PathBuf>,
-    /// Keep nothing between runs
-    #[arg(long, conflicts_with = "cache")]
-    no_cache: bool,
+    /// Neural: start from Whisper's weights, by name on Hugging Face or from a folder [default: openai/whisper-tiny]
+    #[arg(long, value_name = "NAME|FOLDER")]
+    whisper: Option<String>,
+    /// Neural: steps of fine-tuning from Whisper's weights, of 16 clips each; an interrupted run resumes
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    steps: usize,
     #[command(flatten)]
     cep: CepBudget,
     #[command(flatten)]
@@ -71,17 +91,25 @@ impl Training {
     pub fn options(&self, models: &Models, default_copies: f32) -> Result<Options> {
         let copies = self.copies.unwrap_or(default_copies);
         ensure!((0.0..=100.0).contains(&copies), "--copies must be from 0 to 100");
-        let user_cache = || dirs::cache_dir().map(|folder| folder.join("undertone"));
         Ok(Options {
             models: ModelName::choose(&models.names, ModelName::AVAILABLE)?,
-            seed: self.seed,
+            seed: self.repeatable.seed,
             copies,
             sounds: Sounds { noises: self.noises.clone(), rooms: self.rooms.clone() },
-            cache: self.cache.clone().or_else(user_cache).filter(|_| !self.no_cache),
+            cache: self.repeatable.cache(),
             cep: self.cep.over(Default::default())?,
             knn: self.forms.knn(),
             #[cfg(feature = "bovw")]
             bovw: self.forms.bovw(),
+            neural: neural::Options {
+                encoder: None,
+                whisper: self
+                    .whisper
+                    .as_deref()
+                    .map(Whisper::new)
+                    .or_else(|| (self.steps > 0).then(Whisper::default)),
+                steps: self.steps,
+            },
         })
     }
 }

@@ -8,10 +8,8 @@ use std::io::Write;
 use std::path::PathBuf;
 use undertone_core::ModelName;
 use undertone_lab::evaluate::{self, Evaluation, Protocol};
+use undertone_lab::reproduce::{Table, percent};
 use undertone_train::score::Score;
-
-/// The confusion matrix's column for clips that got no emotion.
-const NO_ANSWER: &str = "(none)";
 
 /// Scores a pack on labelled recordings, or trains and tests inside them
 #[derive(clap::Args)]
@@ -74,7 +72,8 @@ impl Evaluate {
                     }
                     ProtocolName::Given => (Protocol::Given, "the corpus's own folds"),
                 };
-                let options = self.training.options(&self.models, 0.0)?;
+                let mut options = self.training.options(&self.models, 0.0)?;
+                options.neural.whisper.get_or_insert_default();
                 (
                     evaluate::inside_corpus(&dataset, protocol, &options, &Bar::new())?,
                     options.models,
@@ -108,7 +107,7 @@ fn as_json(evaluation: &Evaluation, models: &[ModelName], method: &str) -> Value
     let labels = &evaluation.labels;
     let figures = |score: &Score| json!({ "accuracy": score.accuracy, "ua": score.ua, "macroF1": score.macro_f1, "ece": score.ece });
     let by_label = |values: Vec<Value>| {
-        Map::from_iter(labels.iter().cloned().chain([NO_ANSWER.to_owned()]).zip(values))
+        Map::from_iter(labels.iter().cloned().chain([Table::NO_ANSWER.to_owned()]).zip(values))
     };
     let score = evaluation.score(None);
     let mut json = figures(&score);
@@ -138,53 +137,23 @@ fn write_table(
     models: &[ModelName],
     method: &str,
 ) -> std::io::Result<()> {
-    let percent =
-        |share: Option<f64>| share.map_or("-".to_owned(), |share| format!("{:.1}%", 100.0 * share));
-    let score = evaluation.score(None);
-    writeln!(
-        out,
-        "{} clips; {method}\n\n{:8}{:>10}{:>10}{:>10}{:>10}",
-        score.clips, "", "accuracy", "UA", "macro F1", "ECE"
-    )?;
+    let mut figures = Table::new(["", "accuracy", "UA", "macro F1", "ECE"]);
     let fused = (models.len() > 1).then_some(None);
     for model in fused.into_iter().chain(models.iter().copied().map(Some)) {
         let Score { accuracy, ua, macro_f1, ece, .. } = evaluation.score(model);
-        let name = model.map_or("fused", ModelName::as_str);
-        writeln!(
-            out,
-            "{name:8}{:>10}{:>10}{macro_f1:>10.3}{ece:>10.3}",
-            percent(Some(accuracy)),
-            percent(Some(ua))
-        )?;
+        let cells = [percent(accuracy), percent(ua), format!("{macro_f1:.3}"), format!("{ece:.3}")];
+        figures.push(model.map_or("fused", ModelName::as_str), cells);
     }
+    let score = evaluation.score(None);
+    let right = score
+        .confident_accuracy
+        .map(|share| format!(", and right about {} of those", percent(share)));
+    writeln!(out, "{} clips; {method}\n\n{figures}", score.clips)?;
     writeln!(
         out,
-        "\nconfident about {} of clips, and right about {} of those\n",
-        percent(Some(score.confident_share)),
-        percent(score.confident_accuracy)
+        "confident about {} of clips{}\n",
+        percent(score.confident_share),
+        right.unwrap_or_default()
     )?;
-
-    let corner = "is \\ heard as";
-    let headings: Vec<&str> =
-        evaluation.labels.iter().map(String::as_str).chain([NO_ANSWER, "recall"]).collect();
-    let first_width =
-        headings.iter().chain([&corner]).map(|heading| heading.chars().count()).max().unwrap_or(0);
-    let mut write_row = |first: &str, cells: Vec<String>| {
-        write!(out, "{first:first_width$}")?;
-        for (cell, heading) in cells.iter().zip(&headings) {
-            write!(out, "  {cell:>0$}", heading.chars().count().max(5))?;
-        }
-        writeln!(out)
-    };
-    write_row(corner, headings.iter().map(|&heading| heading.to_owned()).collect())?;
-    for ((label, row), recall) in evaluation
-        .labels
-        .iter()
-        .zip(&score.confusion)
-        .zip(&score.recalls)
-        .filter(|(_, recall)| recall.is_some())
-    {
-        write_row(label, row.iter().map(usize::to_string).chain([percent(*recall)]).collect())?;
-    }
-    Ok(())
+    write!(out, "{}", Table::confusion(&evaluation.labels, &score))
 }

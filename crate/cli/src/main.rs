@@ -7,6 +7,7 @@ mod methods;
 mod packs;
 mod progress;
 mod readings;
+mod reproduce;
 mod train;
 
 use clap::Parser;
@@ -20,6 +21,7 @@ enum Command {
     Classify(classify::Classify),
     Evaluate(evaluate::Evaluate),
     Train(train::Train),
+    Reproduce(reproduce::Reproduce),
 }
 
 fn main() -> ExitCode {
@@ -27,6 +29,7 @@ fn main() -> ExitCode {
         Command::Classify(command) => command.run(),
         Command::Evaluate(command) => command.run().map(|()| ExitCode::SUCCESS),
         Command::Train(command) => command.run().map(|()| ExitCode::SUCCESS),
+        Command::Reproduce(command) => command.run().map(|()| ExitCode::SUCCESS),
     };
     outcome.unwrap_or_else(|error| {
         // Whoever was reading the output has had enough, as `head` does.

@@ -7,13 +7,13 @@ use undertone_train::{cep, knn};
 
 #[derive(Args)]
 pub struct CepBudget {
-    /// CEP: runs of feature selection for each pair [default: 4; the paper: 100]
+    /// CEP: runs of feature selection for each pair [default: 4, or 8 to reproduce; the paper: 100]
     #[arg(long, value_name = "N", value_parser = at_least(1))]
     repeats: Option<usize>,
     /// CEP: the most clips that a run selects on [default: 90; the paper: all]
     #[arg(long, value_name = "N", value_parser = at_least(8))]
     selection_clips: Option<usize>,
-    /// CEP: the features that a run chooses among [default: 96; the paper: 384]
+    /// CEP: the features that a run chooses among [default: 96, or 192 to reproduce; the paper: 384]
     #[arg(long, value_name = "N", value_parser = at_least(1))]
     candidates: Option<usize>,
     /// CEP: the ratio between the values of C and gamma that are tried [default: 3; the paper: 1]

@@ -1,8 +1,8 @@
 //! Finds a pack: one of those inside the command, or a file.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use std::path::Path;
-use undertone_core::{Manifest, Pack};
+use undertone_core::{Manifest, ModelName, Pack, PackContents};
 
 /// The name and the bytes of each manifest and part in models/.
 const BUNDLED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
@@ -14,9 +14,26 @@ fn bundled(file: &str) -> Option<&'static [u8]> {
 }
 
 pub fn load(pack: &Path, models: &[String]) -> Result<Pack> {
+    Pack::from_contents(&contents(pack, models)?, models)
+        .with_context(|| pack.display().to_string())
+}
+
+/// The part that holds a pack's neural encoder.
+pub fn encoder(pack: &Path) -> Result<Vec<u8>> {
+    let names = [ModelName::Neural.to_string()];
+    let mut contents = contents(pack, &names)?;
+    Pack::from_contents(&contents, &names).with_context(|| pack.display().to_string())?;
+    let files = contents.manifest.files(&[ModelName::Neural])?;
+    Ok(contents.parts.remove(&files[0]).expect("the pack loaded"))
+}
+
+fn contents(pack: &Path, models: &[String]) -> Result<PackContents> {
     if let Some(json) = bundled(&format!("{}.json", pack.display())) {
         let manifest = Manifest::parse(json)?;
-        return Ok(Pack::from_parts(&manifest, &manifest.choose(models)?, bundled)?);
+        let part = |file: String| bundled(&file).map(|bytes| (file, bytes.to_vec()));
+        let parts =
+            manifest.files(&manifest.choose(models)?)?.into_iter().filter_map(part).collect();
+        return Ok(PackContents { manifest, parts });
     }
     let names: Vec<&str> =
         BUNDLED.iter().filter_map(|(name, _)| name.strip_suffix(".json")).collect();

@@ -1,7 +1,9 @@
 use crate::arguments::{Corpora, Models, Training};
+use crate::packs;
 use crate::progress::Bar;
 use anyhow::Result;
 use std::path::PathBuf;
+use undertone_core::ModelName;
 use undertone_lab::{files, training};
 
 const DEFAULT_COPIES: f32 = 2.0;
@@ -17,6 +19,9 @@ pub struct Train {
     /// Write a JSON manifest with its parts beside it instead, so that a page can fetch only some
     #[arg(long)]
     split: bool,
+    /// Neural: share this pack's encoder [default: general, without --whisper or --steps]
+    #[arg(long, value_name = "P", conflicts_with = "steps")]
+    encoder: Option<PathBuf>,
     #[command(flatten)]
     corpora: Corpora,
     #[command(flatten)]
@@ -25,7 +30,15 @@ pub struct Train {
 
 impl Train {
     pub fn run(&self) -> Result<()> {
-        let options = self.training.options(&self.models, DEFAULT_COPIES)?;
+        let mut options = self.training.options(&self.models, DEFAULT_COPIES)?;
+        let bundled = options.neural.whisper.is_none().then(|| packs::DEFAULT.into());
+        let shared = self
+            .encoder
+            .clone()
+            .or(bundled)
+            .filter(|_| options.models.contains(&ModelName::Neural));
+        options.neural.encoder =
+            shared.map(|pack| packs::encoder(&pack)).transpose()?.map(Into::into);
         files::check_writable(&self.out)?;
         let trained = training::train(&self.corpora.load()?, &options, &Bar::new())?;
         if self.split {

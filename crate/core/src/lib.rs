@@ -14,6 +14,7 @@ mod fusion;
 pub mod knn;
 mod listener;
 mod model;
+pub mod neural;
 mod pack;
 mod reading;
 mod road;

@@ -1,6 +1,6 @@
 //! The one trait that every model sits behind, and the list of models.
 
-use crate::{Error, Window, cep, knn};
+use crate::{Error, Window, cep, knn, neural};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -24,6 +24,7 @@ pub enum ModelName {
     Cep,
     Knn,
     Bovw,
+    Neural,
 }
 
 impl ModelName {
@@ -33,6 +34,7 @@ impl ModelName {
         Self::Knn,
         #[cfg(feature = "bovw")]
         Self::Bovw,
+        Self::Neural,
     ];
 
     pub fn as_str(self) -> &'static str {
@@ -40,6 +42,7 @@ impl ModelName {
             Self::Cep => "cep",
             Self::Knn => "knn",
             Self::Bovw => "bovw",
+            Self::Neural => "neural",
         }
     }
 
@@ -91,6 +94,10 @@ pub fn load_model(
                 crate::bovw::Bovw::new(&vocabulary, classifier, labels)
             })
             .map(shared),
+        (ModelName::Neural, [encoder, head]) => decode_part(head)
+            .filter(|head: &neural::Head| head.is_sound(labels))
+            .zip(neural::Encoder::from_part(encoder))
+            .map(|(head, encoder)| shared(neural::Neural { encoder: Arc::new(encoder), head })),
         _ => None,
     };
     model.ok_or_else(|| Error::DamagedPack(format!("its {name} model cannot be read")))

@@ -1,4 +1,4 @@
-//! Features kept on disk between runs: one file for each kind of extractor.
+//! What is kept on disk between runs: a file of features for each extractor, and checkpoints.
 
 use crate::features::Described;
 use crate::files::write_whole;
@@ -11,8 +11,9 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 /// Each trained vocabulary or encoder has a file of its own, so the oldest must go.
-const MAX_FILES: usize = 24;
+const MAX_BYTES: u64 = 3_000_000_000;
 const EXTENSION: &str = "features";
+const CHECKPOINT_EXTENSION: &str = "checkpoint";
 
 pub type Key = [u8; 16];
 
@@ -64,23 +65,44 @@ impl Cache {
     pub fn save(&self) -> Result<()> {
         let Some(path) = self.path.as_ref().filter(|_| self.changed) else { return Ok(()) };
         let folder = path.parent().expect("it was joined to a folder");
-        fs::create_dir_all(folder).with_context(|| {
-            format!("cannot make the cache {}; use --cache or --no-cache", folder.display())
-        })?;
+        make_folder(folder)?;
         write_whole(path, &undertone_core::encode_part(&self.entries))?;
-
-        let mut files: Vec<PathBuf> =
-            folder.read_dir()?.flatten().map(|entry| entry.path()).collect();
-        let is_ours = |path: &PathBuf| {
-            path.extension().is_some_and(|e| e == EXTENSION)
-                && path.file_stem().is_some_and(|stem| stem.len() == 2 * size_of::<Key>())
-        };
-        files.retain(is_ours);
-        files.sort_by_cached_key(|path| {
-            std::cmp::Reverse(path.metadata().and_then(|facts| facts.modified()).ok())
-        });
-        // Another run may have removed it first.
-        files.iter().skip(MAX_FILES).for_each(|stale| drop(fs::remove_file(stale)));
-        Ok(())
+        drop_oldest(folder)
     }
+}
+
+pub fn make_folder(folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder).with_context(|| {
+        format!("cannot make the cache {}; use --cache or --no-cache", folder.display())
+    })
+}
+
+/// Where a long run keeps its state.
+pub fn checkpoint(folder: &Path, run: Key) -> Result<PathBuf> {
+    make_folder(folder)?;
+    Ok(folder.join(hex::encode(run)).with_extension(CHECKPOINT_EXTENSION))
+}
+
+/// Keeps the newest file, and as many more as fit in [`MAX_BYTES`].
+fn drop_oldest(folder: &Path) -> Result<()> {
+    let is_ours = |path: &PathBuf| {
+        path.extension().is_some_and(|e| e == EXTENSION || e == CHECKPOINT_EXTENSION)
+            && path.file_stem().is_some_and(|stem| stem.len() == 2 * size_of::<Key>())
+    };
+    let with_facts = |path: PathBuf| {
+        let facts = path.metadata().ok()?;
+        Some((facts.modified().ok()?, facts.len(), path))
+    };
+    let paths = folder.read_dir()?.flatten().map(|entry| entry.path());
+    let mut files: Vec<_> = paths.filter(is_ours).filter_map(with_facts).collect();
+    files.sort();
+    let mut kept_bytes = 0;
+    for (_, bytes, path) in files.iter().rev().skip(1) {
+        kept_bytes += bytes;
+        if kept_bytes > MAX_BYTES {
+            // Another run may have removed it first.
+            drop(fs::remove_file(path));
+        }
+    }
+    Ok(())
 }

@@ -8,6 +8,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::path::Path;
+use std::sync::Arc;
 use undertone_core::vector::add_scaled;
 use undertone_core::{Model, Moment, Road, SAMPLE_RATE_HZ, Share, Window, pooling_weights};
 use undertone_train::{Example, Progress};
@@ -41,7 +42,7 @@ impl<'a> Take<'a> {
         })
     }
 
-    fn key(&self) -> Result<cache::Key> {
+    pub(crate) fn key(&self) -> Result<cache::Key> {
         let variation = self.variation.map(|(variety, seed)| (variety.key(self.recording), seed));
         Ok(cache::key(&(cache::file_key(&self.recording.path)?, variation)))
     }
@@ -71,7 +72,7 @@ pub fn pooled_windows<T>(
 
 /// The weight and the features of each window of a take. It is empty if no speech was found.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Described(pub Vec<(f32, Vec<f32>)>);
+pub struct Described(pub Vec<(f32, Arc<[f32]>)>);
 
 impl Described {
     /// The model's probabilities, pooled as `classify` pools them.
@@ -91,7 +92,7 @@ pub fn examples<'a>(
     let of_take = |(take, described): (&'a Take, &'a Described)| {
         let Recording { label, speaker, corpus, .. } = *take.recording;
         (described.0.iter()).map(move |(weight, features)| Example {
-            features: features[..].into(),
+            features: features.clone(),
             label,
             weight: *weight,
             clip: take.clip,
@@ -131,7 +132,7 @@ pub fn describe(
             Described(
                 windows
                     .iter()
-                    .map(|(weight, features)| (*weight, features[place].clone()))
+                    .map(|(weight, features)| (*weight, features[place][..].into()))
                     .collect(),
             )
         };

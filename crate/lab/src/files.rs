@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use std::fs;
 use std::io::Write;
 use std::path::Path;
-use undertone_core::{Manifest, ModelName, Pack, PackContents};
+use undertone_core::{Manifest, ModelName, PackContents};
 
 fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
@@ -40,19 +40,19 @@ pub fn write_split_pack(path: &Path, contents: &PackContents) -> Result<()> {
     write_whole(path, &contents.manifest_json())
 }
 
-/// Loads the models that `names` ask for, from a one-file pack or a manifest.
-pub fn read_pack(path: &Path, names: &[String]) -> Result<Pack> {
-    let read = || -> Result<Pack> {
+/// A one-file pack; or a manifest, with the parts of the models that `names` ask for.
+pub fn read_pack(path: &Path, names: &[String]) -> Result<PackContents> {
+    let read = || -> Result<PackContents> {
         let bytes = fs::read(path)?;
         if PackContents::is_file(&bytes) {
-            return Ok(Pack::from_file(&bytes, names)?);
+            return Ok(PackContents::from_file(&bytes)?);
         }
         let manifest = Manifest::parse(&bytes)?;
         let models: Vec<ModelName> = manifest.choose(names)?;
         let part =
             |file: String| Ok((file.clone(), fs::read(folder_of(path).join(&file)).context(file)?));
         let parts = manifest.files(&models)?.into_iter().map(part).collect::<Result<_>>()?;
-        Ok(Pack::from_contents(&PackContents { manifest, parts }, names)?)
+        Ok(PackContents { manifest, parts })
     };
     read().with_context(|| path.display().to_string())
 }

@@ -9,6 +9,8 @@ pub mod corpus;
 pub mod evaluate;
 pub mod features;
 pub mod files;
+mod held_out;
+pub mod neural;
 pub mod recipe;
 pub mod reproduce;
 pub mod training;

@@ -1,7 +1,8 @@
 //! How each model is trained: first whatever turns sound into features, then what turns features
 //! into probabilities.
 
-use crate::features::Take;
+use crate::features::{Described, Take, examples};
+use crate::neural::NeuralFront;
 use crate::training::Options;
 use anyhow::Result;
 use undertone_core::{Extractor, ModelName, cep, encode_part, knn};
@@ -16,8 +17,19 @@ pub trait Front: Sync {
     fn fit(&self, examples: &[Example], labels: usize, progress: &dyn Progress) -> Vec<Vec<u8>>;
 }
 
+/// The whole model, fitted to some takes with labels and corpora balanced.
+pub fn fit<'a>(
+    front: &dyn Front,
+    takes: impl IntoIterator<Item = (&'a Take<'a>, &'a Described)>,
+    labels: usize,
+    progress: &dyn Progress,
+) -> Vec<Vec<u8>> {
+    let mut examples = examples(takes);
+    undertone_train::examples::balance(&mut examples);
+    front.fit(&examples, labels, progress)
+}
+
 /// Whatever the front itself has to learn, it learns from `takes` alone.
-#[cfg_attr(not(feature = "bovw"), allow(unused_variables))]
 pub fn front(
     model: ModelName,
     takes: &[Take],
@@ -37,6 +49,23 @@ pub fn front(
         ModelName::Bovw => Box::new(crate::bovw::BovwFront::learn(takes, options, progress)?),
         #[cfg(not(feature = "bovw"))]
         ModelName::Bovw => anyhow::bail!("this build leaves out the bovw model"),
+        ModelName::Neural => Box::new(NeuralFront::learn(takes, options, progress)?),
+    })
+}
+
+/// A front that has learned from labels cannot answer for voices that are held out. This is one that
+/// learned from `takes` alone, or `None` where the pack's own will do.
+pub fn front_again(
+    model: ModelName,
+    takes: &[Take],
+    options: &Options,
+    progress: &dyn Progress,
+) -> Result<Option<Box<dyn Front>>> {
+    Ok(match model {
+        ModelName::Neural => {
+            NeuralFront::learn_again(takes, options, progress)?.map(|front| Box::new(front) as _)
+        }
+        _ => None,
     })
 }
 

@@ -1,23 +1,20 @@
 //! A whole training run: from labelled recordings to the contents of a pack.
 
 use crate::corpus::Dataset;
-use crate::features::{Described, Take, describe, examples};
-use crate::recipe::{self, Front};
+use crate::features::{Take, describe};
+use crate::held_out::{self, Run};
+use crate::recipe::{self, Front, fit};
 use crate::vary::{Sounds, Variety};
 use anyhow::{Result, bail, ensure};
 use rand::{Rng, RngCore};
-use rayon::prelude::*;
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
-use undertone_core::{MAX_LABELS, ModelName, PackContents, Source, load_model};
+use undertone_core::{MAX_LABELS, ModelName, PackContents, Source};
 use undertone_train::examples::balancing_factors;
-use undertone_train::fusion::{HeldOut, fit_blends};
-use undertone_train::{Example, Progress, folds, random};
+use undertone_train::fusion::fit_blends;
+use undertone_train::{Progress, random};
 
 /// With fewer, some split inside training would be left with none.
 pub const MIN_CLIPS_PER_LABEL: usize = 4;
-/// Where there is one corpus, its speakers are left out in this many groups.
-const SPEAKER_GROUPS: usize = 3;
 /// However rare its label, a recording is not varied more than this many times the average.
 const MAX_COPIES_RATIO: f32 = 4.0;
 
@@ -33,6 +30,7 @@ pub struct Options {
     pub knn: undertone_train::knn::Options,
     #[cfg(feature = "bovw")]
     pub bovw: undertone_train::bovw::Options,
+    pub neural: crate::neural::Options,
 }
 
 impl Default for Options {
@@ -47,6 +45,7 @@ impl Default for Options {
             knn: Default::default(),
             #[cfg(feature = "bovw")]
             bovw: Default::default(),
+            neural: Default::default(),
         }
     }
 }
@@ -59,13 +58,7 @@ pub struct Trained {
 
 pub fn train(dataset: &Dataset, options: &Options, progress: &dyn Progress) -> Result<Trained> {
     let labels = &dataset.labels;
-    ensure!(
-        (2..=MAX_LABELS).contains(&labels.len()),
-        "a pack needs from 2 to {MAX_LABELS} labels, and these clips have {}: {}",
-        labels.len(),
-        labels.join(", ")
-    );
-    check_counts(labels, dataset.recordings.iter().map(|recording| recording.label))?;
+    check_labels(labels, dataset.recordings.iter().map(|recording| recording.label))?;
     let variety = Variety::new(&options.sounds, &dataset.recordings)?;
     let takes = plan_takes(dataset, &variety, options);
 
@@ -81,30 +74,20 @@ pub fn train(dataset: &Dataset, options: &Options, progress: &dyn Progress) -> R
         .zip(&described[0])
         .filter(|(take, _)| take.variation.is_none())
         .partition(|(_, windows)| !windows.0.is_empty());
-    check_counts(labels, heard.iter().map(|(take, _)| take.recording.label))?;
+    check_labels(labels, heard.iter().map(|(take, _)| take.recording.label))?;
 
-    let run = Run { takes: &takes, labels: labels.len(), progress };
-    let mut cases = Vec::new();
-    for (train, test) in hold_outs(&takes, &described[0], options.seed) {
-        let answers: Vec<_> = (0..fronts.len())
-            .map(|i| {
-                run.answer_held_out(options.models[i], fronts[i], &described[i], &train, &test)
-            })
-            .collect::<Result<_>>()?;
-        cases.extend(test.iter().enumerate().filter_map(|(place, &take)| {
-            let answers =
-                answers.iter().map(|answers| answers[place].clone()).collect::<Option<_>>()?;
-            Some(HeldOut {
-                label: takes[take].recording.label,
-                corpus: takes[take].recording.corpus,
-                answers,
-            })
-        }));
-    }
-    let everything: Vec<usize> = (0..takes.len()).collect();
-    let parts = (0..fronts.len())
-        .map(|i| (options.models[i], run.fit(fronts[i], &described[i], &everything)))
-        .collect();
+    let run = Run {
+        takes: &takes,
+        fronts: &fronts,
+        described: &described,
+        labels: labels.len(),
+        options,
+        progress,
+    };
+    let cases = held_out::answers(&run)?;
+    let fit_model =
+        |i: usize| fit(fronts[i], takes.iter().zip(&described[i]), labels.len(), progress);
+    let parts = (0..fronts.len()).map(|i| (options.models[i], fit_model(i))).collect();
 
     let source = |(corpus, name): (usize, &String)| Source {
         corpus: name.clone(),
@@ -123,7 +106,17 @@ pub fn train(dataset: &Dataset, options: &Options, progress: &dyn Progress) -> R
     })
 }
 
-fn check_counts(labels: &[String], of_clips: impl Iterator<Item = usize> + Clone) -> Result<()> {
+/// Fails unless there are labels enough, and clips enough of each, to train on.
+pub(crate) fn check_labels(
+    labels: &[String],
+    of_clips: impl Iterator<Item = usize> + Clone,
+) -> Result<()> {
+    ensure!(
+        (2..=MAX_LABELS).contains(&labels.len()),
+        "a pack needs from 2 to {MAX_LABELS} labels, and these clips have {}: {}",
+        labels.len(),
+        labels.join(", ")
+    );
     for (label, name) in labels.iter().enumerate() {
         let clips = of_clips.clone().filter(|&of_clip| of_clip == label).count();
         if clips < MIN_CLIPS_PER_LABEL {
@@ -136,7 +129,11 @@ fn check_counts(labels: &[String], of_clips: impl Iterator<Item = usize> + Clone
 }
 
 /// Every recording as it is, and varied copies in proportion to its weight.
-fn plan_takes<'a>(dataset: &'a Dataset, variety: &'a Variety, options: &Options) -> Vec<Take<'a>> {
+pub fn plan_takes<'a>(
+    dataset: &'a Dataset,
+    variety: &'a Variety,
+    options: &Options,
+) -> Vec<Take<'a>> {
     let items: Vec<_> = dataset
         .recordings
         .iter()
@@ -155,76 +152,4 @@ fn plan_takes<'a>(dataset: &'a Dataset, variety: &'a Variety, options: &Options)
         );
     }
     takes
-}
-
-/// The takes to train on and to test on, so that the tested voices are as strange as can be: one
-/// corpus at a time, or else groups of speakers. A corpus is never left out if it has one label
-/// only, or if the others lack one of the labels.
-fn hold_outs(takes: &[Take], described: &[Described], seed: u64) -> Vec<(Vec<usize>, Vec<usize>)> {
-    let heard = |&position: &usize| {
-        takes[position].variation.is_none() && !described[position].0.is_empty()
-    };
-    let label_counts =
-        |positions: &[usize]| {
-            let mut counts = BTreeMap::<usize, usize>::new();
-            positions.iter().copied().filter(heard).for_each(|position| {
-                *counts.entry(takes[position].recording.label).or_default() += 1
-            });
-            counts
-        };
-    let labels = takes.iter().map(|take| take.recording.label).collect::<BTreeSet<_>>().len();
-    let teaches_all = |train: &[usize]| {
-        label_counts(train).values().filter(|&&clips| clips >= 2).count() == labels
-    };
-    let splits = |fold_of: Vec<usize>| -> Vec<_> {
-        let groups: BTreeSet<usize> = fold_of.iter().copied().collect();
-        let splits = groups.into_iter().map(|group| folds::split(&fold_of, group));
-        splits.filter(|(train, test)| teaches_all(train) && label_counts(test).len() > 1).collect()
-    };
-    let by_corpus = splits(takes.iter().map(|take| take.recording.corpus).collect());
-    if !by_corpus.is_empty() {
-        return by_corpus;
-    }
-    let stand_in = |take: &Take| Example {
-        features: [].into(),
-        label: take.recording.label,
-        weight: 1.0,
-        clip: take.clip,
-        speaker: take.recording.speaker,
-        corpus: take.recording.corpus,
-    };
-    splits(folds::of_examples(
-        &takes.iter().map(stand_in).collect::<Vec<_>>(),
-        SPEAKER_GROUPS,
-        &mut random(seed, &[3]),
-    ))
-}
-
-struct Run<'a> {
-    takes: &'a [Take<'a>],
-    labels: usize,
-    progress: &'a dyn Progress,
-}
-
-impl Run<'_> {
-    fn fit(&self, front: &dyn Front, described: &[Described], train: &[usize]) -> Vec<Vec<u8>> {
-        let mut examples =
-            examples(train.iter().map(|&take| (&self.takes[take], &described[take])));
-        undertone_train::examples::balance(&mut examples);
-        front.fit(&examples, self.labels, self.progress)
-    }
-
-    fn answer_held_out(
-        &self,
-        name: ModelName,
-        front: &dyn Front,
-        described: &[Described],
-        train: &[usize],
-        test: &[usize],
-    ) -> Result<Vec<Option<Vec<f32>>>> {
-        let parts = self.fit(front, described, train);
-        let model =
-            load_model(name, &parts.iter().map(Vec::as_slice).collect::<Vec<_>>(), self.labels)?;
-        Ok(test.par_iter().map(|&take| described[take].answer(&*model, self.labels)).collect())
-    }
 }

@@ -10,6 +10,7 @@ pub mod folds;
 pub mod fusion;
 pub mod kmeans;
 pub mod knn;
+pub mod neural;
 pub mod points;
 mod progress;
 pub mod score;

@@ -20,6 +20,11 @@ pub struct Answer {
 }
 
 impl Answer {
+    /// From a rule that gives no probabilities.
+    pub fn certain(label: usize) -> Self {
+        Self { label, probability: 1.0, confident: true }
+    }
+
     pub fn of(probabilities: &[f32], confident: bool) -> Self {
         let label = argmax(probabilities);
         Self { label, probability: probabilities[label], confident }

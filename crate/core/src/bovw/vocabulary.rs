@@ -107,8 +107,24 @@ impl Lexicon {
         Box::new(Histograms { lexicon: self.clone(), describer, settled: BTreeMap::new() })
     }
 
+    /// The features of some columns of the grid.
+    pub fn histogram(&self, columns: &[GridColumn]) -> Vec<f32> {
+        let mut counts = vec![0.0; self.words];
+        columns.iter().for_each(|column| add_scaled(&mut counts, 1.0, &self.count(column)));
+        self.shares(counts)
+    }
+
+    /// Our form takes the shares' square roots: between those, Euclidean distance is Hellinger's.
+    fn shares(&self, mut counts: Vec<f32>) -> Vec<f32> {
+        crate::vector::normalise(&mut counts);
+        if self.form == Form::Live {
+            counts.iter_mut().for_each(|share| *share = share.sqrt());
+        }
+        counts
+    }
+
     /// How much of each word a column holds. Each of its descriptors adds one in all.
-    pub fn count(&self, column: &GridColumn) -> Vec<f32> {
+    fn count(&self, column: &GridColumn) -> Vec<f32> {
         let (mut counts, mut nearness) = (vec![0.0; self.words], Vec::new());
         for (row, descriptor) in column.iter().enumerate() {
             let band = &self.bands[band_of(row, self.bands.len())];
@@ -133,7 +149,6 @@ impl Lexicon {
     }
 }
 
-/// The square roots of the words' shares: between those, Euclidean distance is Hellinger's.
 struct Histograms {
     lexicon: Lexicon,
     describer: Describer,
@@ -144,26 +159,22 @@ struct Histograms {
 impl Extractor for Histograms {
     fn features(&mut self, window: &Window) -> Vec<f32> {
         let Self { lexicon, describer, settled } = self;
+        if lexicon.form != Form::Live {
+            return lexicon.histogram(&describer.describe(window));
+        }
         let mut histogram = vec![0.0; lexicon.words];
-        if lexicon.form == Form::Live {
-            let (stretch, columns) = (window.stretch.id(), grid_columns(window));
-            settled.retain(|&(id, column), _| id == stretch && columns.contains(&column));
-            settled.values().for_each(|counts| add_scaled(&mut histogram, 1.0, counts));
-            let new = columns.start + settled.len() as u64..columns.end;
-            for (column, descriptors) in new.clone().zip(describer.describe_live(window, new)) {
-                let counts = lexicon.count(&descriptors);
-                add_scaled(&mut histogram, 1.0, &counts);
-                if is_settled(column, window) {
-                    settled.insert((stretch, column), counts);
-                }
-            }
-        } else {
-            for descriptors in describer.describe(window) {
-                add_scaled(&mut histogram, 1.0, &lexicon.count(&descriptors));
+        let (stretch, columns) = (window.stretch.id(), grid_columns(window));
+        settled.retain(|&(id, column), _| id == stretch && columns.contains(&column));
+        settled.values().for_each(|counts| add_scaled(&mut histogram, 1.0, counts));
+        let new = columns.start + settled.len() as u64..columns.end;
+        for (column, descriptors) in new.clone().zip(describer.describe_live(window, new)) {
+            let counts = lexicon.count(&descriptors);
+            add_scaled(&mut histogram, 1.0, &counts);
+            if is_settled(column, window) {
+                settled.insert((stretch, column), counts);
             }
         }
-        crate::vector::normalise(&mut histogram);
-        histogram.iter().map(|share| share.sqrt()).collect()
+        lexicon.shares(histogram)
     }
 }
 

@@ -7,13 +7,20 @@ use std::f64::consts::PI;
 use wide::f32x4;
 
 pub const COEFFICIENTS: usize = 12;
-const BANDS: usize = 26;
+pub const BANDS: usize = 26;
 const FFT_SIZE: usize = 512;
 const LOW_HZ: f64 = 20.0;
 /// Below the band in which resamplers and codecs differ.
 const HIGH_HZ: f64 = 7200.0;
 /// No band counts as more than 60 dB under the frame's strongest. A fixed floor would depend on gain.
 const RELATIVE_FLOOR: f32 = 1e-6;
+
+/// The coefficients, and the steps on the way to them.
+pub struct Analysis<'a> {
+    pub power: &'a [f32],
+    pub bands: [f32; BANDS],
+    pub coefficients: [f32; COEFFICIENTS],
+}
 
 pub struct Mfcc {
     spectrum: PowerSpectrum,
@@ -35,9 +42,10 @@ impl Mfcc {
         }
     }
 
-    pub fn of(&mut self, samples: &[f32]) -> [f32; COEFFICIENTS] {
+    pub fn of(&mut self, samples: &[f32]) -> Analysis<'_> {
         let mut bands = [0.0; BANDS.next_multiple_of(4)];
-        self.bank.apply(self.spectrum.of(samples), &mut bands);
+        let power = self.spectrum.of(samples);
+        self.bank.apply(power, &mut bands);
         let strongest = bands.iter().fold(1e-30, |a, &b| if b > a { b } else { a });
         for lanes in bands.as_chunks_mut::<4>().0 {
             let relative = f32x4::from(*lanes) * (1.0 / strongest);
@@ -47,7 +55,7 @@ impl Mfcc {
         for (&band, cosines) in bands.iter().zip(&self.cosines) {
             add_scaled(&mut coefficients, band, cosines);
         }
-        coefficients
+        Analysis { power, bands: std::array::from_fn(|band| bands[band]), coefficients }
     }
 }
 
@@ -66,7 +74,7 @@ mod tests {
             -6.455, -1.6799, -0.5952, -5.5686, -3.8205, -3.6041, 0.3745, 2.01, 3.9499, 2.8909,
             1.6959, -0.6612,
         ];
-        for (ours, theirs) in Mfcc::new().of(&chirp_and_tone).iter().zip(expected) {
+        for (ours, theirs) in Mfcc::new().of(&chirp_and_tone).coefficients.iter().zip(expected) {
             assert!((ours - theirs).abs() < 1e-3, "{ours} against {theirs}");
         }
     }

@@ -2,10 +2,12 @@
 
 mod mfcc;
 mod pitch;
+mod texture;
 
 use crate::vector::dot;
-use mfcc::{COEFFICIENTS, Mfcc};
+use mfcc::{BANDS, COEFFICIENTS, Mfcc};
 use pitch::PitchTracker;
+use texture::{REGIONS, Texture};
 
 /// 10 ms.
 pub const HOP_SAMPLES: usize = 160;
@@ -23,6 +25,12 @@ pub struct Frame {
     pub power: f32,
     /// Coefficients 1 to 12.
     pub mfcc: [f32; COEFFICIENTS],
+    /// The natural logarithm of each mel band's power over the strongest's.
+    pub bands: [f32; BANDS],
+    /// How far the spectrum is from flat, in four regions up to 4 kHz: about 0.5 for noise.
+    pub peakiness: [f32; REGIONS],
+    /// How well those regions' peaks match the ones 30 ms before: 1 for a held note, 0 for noise.
+    pub steadiness: [f32; REGIONS],
     /// Changes of sign per sample.
     pub zero_crossing_rate: f32,
     /// From 0 for noise to 1 for a sound that repeats exactly.
@@ -53,6 +61,7 @@ pub(crate) struct Framer {
     last_output: f32,
     mfcc: Mfcc,
     pitch: PitchTracker,
+    texture: Texture,
 }
 
 impl Framer {
@@ -65,6 +74,7 @@ impl Framer {
             last_output: 0.0,
             mfcc: Mfcc::new(),
             pitch: PitchTracker::new(),
+            texture: Texture::new(),
         }
     }
 
@@ -111,9 +121,14 @@ impl Framer {
             .map(|(a, b)| u32::from((*a < 0.0) != (*b < 0.0)))
             .sum();
         let (voicing, pitch_hz) = self.pitch.next(window);
+        let analysis = self.mfcc.of(window);
+        let (peakiness, steadiness) = self.texture.next(analysis.power);
         Frame {
             power: dot(window, window) / WINDOW_SAMPLES as f32,
-            mfcc: self.mfcc.of(window),
+            mfcc: analysis.coefficients,
+            bands: analysis.bands,
+            peakiness,
+            steadiness,
             zero_crossing_rate: crossings as f32 / WINDOW_SAMPLES as f32,
             voicing,
             pitch_hz,

@@ -164,12 +164,13 @@ impl Gate {
     fn report(&mut self, live: bool, pooled_frames: Option<u64>, take: &mut dyn FnMut(Moment)) {
         let voice = self.meter.voice();
         let window = Window { stretch: &self.stretch };
-        let sound = match pooled_frames {
+        let judged = pooled_frames.and((self.stretch.joined() >= MIN_FRAMES).then_some(window));
+        let sound = match judged {
+            Some(window) if is_speech(&window) => Sound::Speech(window),
+            Some(_) => Sound::Noise,
+            None if pooled_frames.is_some() => Sound::TooShort,
             None if voice.level_db > NOISE_DB => Sound::Noise,
             None => Sound::Silence,
-            Some(_) if self.stretch.joined() < MIN_FRAMES => Sound::TooShort,
-            Some(_) if is_speech(&window) => Sound::Speech(window),
-            Some(_) => Sound::Noise,
         };
         let frames = match pooled_frames {
             None => self.now - self.last_tick,
@@ -181,6 +182,7 @@ impl Gate {
             start_s: seconds(self.now - frames),
             end_s: seconds(self.now),
             sound,
+            judged,
             voice,
             live,
             pooled_frames: pooled_frames.unwrap_or(0) as u32,

@@ -31,6 +31,8 @@ pub struct Moment<'a> {
     pub start_s: f64,
     pub end_s: f64,
     pub sound: Sound<'a>,
+    /// The window that was judged, whether or not it was found to be speech.
+    pub judged: Option<Window<'a>>,
     /// Since the last live moment.
     pub voice: Voice,
     /// Whether it is one of the four a second.

@@ -132,6 +132,32 @@ impl Dataset {
         Self { labels: self.labels.clone(), corpora: self.corpora.clone(), recordings }
     }
 
+    /// The recordings that pass a test, under just the labels that they have.
+    pub fn only(&self, wanted: impl Fn(&Recording) -> bool) -> Self {
+        let kept = self.part(
+            &(0..self.recordings.len())
+                .filter(|&clip| wanted(&self.recordings[clip]))
+                .collect::<Vec<_>>(),
+        );
+        let labels: BTreeSet<usize> =
+            kept.recordings.iter().map(|recording| recording.label).collect();
+        kept.under_labels(
+            &labels.iter().map(|&label| self.labels[label].clone()).collect::<Vec<_>>(),
+        )
+    }
+
+    /// Each corpus that has any recordings, on its own.
+    pub fn by_corpus(&self) -> Vec<Self> {
+        let corpora =
+            (0..self.corpora.len()).map(|corpus| self.only(|recording| recording.corpus == corpus));
+        corpora.filter(|corpus| !corpus.recordings.is_empty()).collect()
+    }
+
+    /// That of the first recording's corpus.
+    pub fn name(&self) -> &str {
+        self.recordings.first().map_or("", |recording| &self.corpora[recording.corpus])
+    }
+
     /// The recordings whose label is among `labels`, numbered as there.
     pub fn under_labels(&self, labels: &[String]) -> Self {
         let renumber = |recording: &Recording| {

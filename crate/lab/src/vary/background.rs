@@ -1,4 +1,4 @@
-//! What goes on behind a voice: recorded noise, babble, a fan, or typing.
+//! What goes on behind a voice: recorded noise, babble, music, a fan, or typing.
 
 use super::{RATE_HZ, convolve, microphone, power};
 use rand::Rng;
@@ -10,6 +10,7 @@ use undertone_train::Random;
 pub struct Backgrounds {
     pub noises: Vec<Vec<f32>>,
     pub voices: Vec<Vec<f32>>,
+    pub tunes: Vec<Vec<f32>>,
 }
 
 /// Adds `background`, repeated as needed, `snr_db` under the mean power of `samples`.
@@ -39,6 +40,10 @@ impl Backgrounds {
                 (anywhere(noise, length, random), random.random_range(8.0..28.0))
             }
             6 => (typing(length, random), random.random_range(12.0..28.0)),
+            7 if !self.tunes.is_empty() => {
+                let tune = self.tunes.choose(random).expect("there are some");
+                (anywhere(tune, length, random), random.random_range(3.0..25.0))
+            }
             _ => (fan(length, random), random.random_range(6.0..35.0)),
         }
     }

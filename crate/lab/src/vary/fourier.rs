@@ -1,8 +1,11 @@
-//! Whole-signal Fourier transforms, with their plans kept for each thread.
+//! Fourier transforms of whole signals and frame by frame, with their plans kept for each thread.
 
 use realfft::RealFftPlanner;
 use realfft::num_complex::Complex;
 use std::cell::RefCell;
+
+pub const FRAME: usize = 512;
+pub const HOP: usize = FRAME / 2;
 
 thread_local! {
     static PLANNER: RefCell<RealFftPlanner<f32>> = RefCell::new(RealFftPlanner::new());
@@ -25,6 +28,23 @@ pub fn inverse(mut spectrum: Vec<Complex<f32>>) -> Vec<f32> {
     fft.process(&mut spectrum, &mut samples).expect("the ends of the spectrum are real");
     samples.iter_mut().for_each(|sample| *sample /= 2.0 * last as f32);
     samples
+}
+
+/// Sums half-overlapping frames under a Hann window.
+pub fn overlap_add(length: usize, mut frame_at: impl FnMut(usize) -> Vec<f32>) -> Vec<f32> {
+    let mut output = vec![0.0; length + 2 * FRAME];
+    for start in (0..length + HOP).step_by(HOP) {
+        output[start..].iter_mut().zip(frame_at(start)).for_each(|(sum, sample)| *sum += sample);
+    }
+    output[HOP..HOP + length].to_vec()
+}
+
+pub fn padded(samples: &[f32], before: usize) -> Vec<f32> {
+    [&vec![0.0; before], samples, &[0.0; 4 * FRAME]].concat()
+}
+
+pub fn windowed(samples: &[f32], window: &[f32]) -> Vec<f32> {
+    samples.iter().zip(window).map(|(sample, weight)| sample * weight).collect()
 }
 
 /// The sound through a room or a filter, with the whole of its ringing.

@@ -1,13 +1,16 @@
 //! Varies training speech as strangers will: in voice, length, room, microphone and background.
 
 mod background;
+mod denoise;
 mod fourier;
 mod microphone;
 mod room;
+mod tones;
 mod voice;
 
 pub use background::{Backgrounds, anywhere, fan, mix, typing};
 pub use fourier::convolve;
+pub use tones::{calls, notes, tunes};
 
 use crate::audio;
 use crate::cache::{self, Key};
@@ -22,8 +25,8 @@ use undertone_core::vector::dot;
 use undertone_train::{Random, random};
 
 /// Goes up when the same seed gives another sound, so that cached features are not reused.
-const VERSION: u32 = 1;
-const RATE_HZ: f32 = SAMPLE_RATE_HZ as f32;
+const VERSION: u32 = 2;
+pub const RATE_HZ: f32 = SAMPLE_RATE_HZ as f32;
 /// The training recordings that babble is mixed from.
 const BABBLE_VOICES: usize = 200;
 
@@ -76,7 +79,7 @@ impl Variety {
             files[2].par_iter().map(|path| audio::read(path)).collect::<Result<_>>()?;
         voices.retain(|voice| power(voice) > 0.0);
         Ok(Self {
-            backgrounds: Backgrounds { noises: read_sounds(&files[0])?, voices },
+            backgrounds: Backgrounds { noises: read_sounds(&files[0])?, voices, tunes: tunes() },
             rooms: read_sounds(&files[1])?,
             key: cache::key(&(VERSION, keys)),
         })
@@ -92,7 +95,9 @@ impl Variety {
         if power(&samples) == 0.0 {
             return samples;
         }
-        let samples = if random.random_bool(0.3) { excerpt(&samples, random) } else { &samples };
+        let samples =
+            if random.random_bool(0.4) { denoise::denoise(&samples, random) } else { samples };
+        let samples = if random.random_bool(0.35) { excerpt(&samples, random) } else { &samples };
         let mut samples = voice::vary(samples, recording, random);
         if random.random_bool(0.5) {
             samples = convolve(&samples, &self.room(random));
@@ -116,7 +121,8 @@ impl Variety {
 
 /// A word or a few, around a loud moment: what the first readings of a stretch have to go on.
 fn excerpt<'a>(samples: &'a [f32], random: &mut Random) -> &'a [f32] {
-    let length = ((random.random_range(0.5..1.8) * RATE_HZ) as usize).min(samples.len());
+    let length = ((random.random_range(0.4f32.ln()..1.8f32.ln()).exp() * RATE_HZ) as usize)
+        .min(samples.len());
     let starts: Vec<usize> = (0..=samples.len() - length).step_by(800).collect();
     let start = starts
         .choose_weighted(random, |&start| power(&samples[start..start + length]))

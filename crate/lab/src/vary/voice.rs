@@ -1,6 +1,7 @@
 //! Gives a recording another voice: its pitch, formants and pace, each on its own.
 
-use super::{RATE_HZ, fourier};
+use super::RATE_HZ;
+use super::fourier::{self, FRAME, HOP, overlap_add, padded, windowed};
 use crate::corpus::Recording;
 use rand::Rng;
 use realfft::num_complex::Complex;
@@ -9,8 +10,6 @@ use undertone_core::spectrum::hann;
 use undertone_core::vector::{argmax, dot};
 use undertone_train::Random;
 
-const FRAME: usize = 512;
-const HOP: usize = FRAME / 2;
 /// How far a frame may slide to stay in phase with the last: half the longest period.
 const SLIDE: usize = 100;
 /// Cepstral coefficients kept for the envelope: fewer than the shortest period's samples.
@@ -65,23 +64,6 @@ fn resample(samples: &[f32], speed: f32) -> Vec<f32> {
         .expect("the samples came through an Input");
     input.finish(|mono| output.extend_from_slice(mono));
     output
-}
-
-/// Sums half-overlapping frames under a Hann window.
-fn overlap_add(length: usize, mut frame_at: impl FnMut(usize) -> Vec<f32>) -> Vec<f32> {
-    let mut output = vec![0.0; length + 2 * FRAME];
-    for start in (0..length + HOP).step_by(HOP) {
-        output[start..].iter_mut().zip(frame_at(start)).for_each(|(sum, sample)| *sum += sample);
-    }
-    output[HOP..HOP + length].to_vec()
-}
-
-fn padded(samples: &[f32], before: usize) -> Vec<f32> {
-    [&vec![0.0; before], samples, &[0.0; 4 * FRAME]].concat()
-}
-
-fn windowed(samples: &[f32], window: &[f32]) -> Vec<f32> {
-    samples.iter().zip(window).map(|(sample, weight)| sample * weight).collect()
 }
 
 /// Makes the sound `ratio` times as long at the same pitch (WSOLA: Verhelst and Roelands, 1993).

@@ -1,0 +1,73 @@
+//! Whisper's log-mel spectrogram, made causal: the level and the floor come from the running level
+//! of the stretch, not from the whole clip.
+
+use crate::spectrum::{FilterBank, PowerSpectrum, hann};
+use crate::{Block, HOP_SAMPLES, Stretch, WINDOW_SAMPLES};
+
+pub const MEL_BANDS: usize = 80;
+/// Speech is brought to this RMS, which is usual for what Whisper learned from.
+const LEVEL: f32 = 0.1;
+/// About 70 dB under the strongest band of speech at that level. Below it lies only the recorder's hiss.
+const FLOOR: f32 = 3e-6;
+/// A segment takes no more blocks once it has this many frames.
+const SEGMENT_FRAMES: usize = 288;
+
+pub struct LogMel {
+    spectrum: PowerSpectrum,
+    bank: FilterBank,
+    /// Give each filter the same area.
+    scales: Vec<f32>,
+}
+
+impl Default for LogMel {
+    fn default() -> Self {
+        // Slaney's mel scale: 15 even steps up to 1 kHz, then 27 for each factor of 6.4.
+        let top = 15.0 + 27.0 * 8f64.ln() / 6.4f64.ln();
+        let hz = |mel: f64| {
+            if mel < 15.0 { mel * 1000.0 / 15.0 } else { 1000.0 * 6.4f64.powf((mel - 15.0) / 27.0) }
+        };
+        let edges: Vec<f64> =
+            (0..MEL_BANDS + 2).map(|i| hz(top * i as f64 / (MEL_BANDS + 1) as f64)).collect();
+        Self {
+            spectrum: PowerSpectrum::new(hann(WINDOW_SAMPLES), WINDOW_SAMPLES),
+            bank: FilterBank::new(&edges, WINDOW_SAMPLES),
+            scales: edges.windows(3).map(|edges| (2.0 / (edges[2] - edges[0])) as f32).collect(),
+        }
+    }
+}
+
+impl LogMel {
+    /// Appends the bands of each frame of `samples` times `gain`.
+    pub fn extend(&mut self, samples: &[f32], gain: f32, frames: &mut Vec<f32>) {
+        for frame in samples.windows(WINDOW_SAMPLES).step_by(HOP_SAMPLES) {
+            let mut bands = [0.0; MEL_BANDS];
+            self.bank.apply(self.spectrum.of(frame), &mut bands);
+            frames.extend(bands.iter().zip(&self.scales).map(|(band, scale)| {
+                ((band * scale * gain * gain).max(FLOOR).log10() + 4.0) / 4.0
+            }));
+        }
+    }
+}
+
+/// Up to about three seconds of a stretch. Each block attends to itself and to those before it in
+/// its segment. Positions start again with each segment, so an hour of speech looks to the network
+/// like the short clips that it learned from.
+#[derive(Clone, Default)]
+pub struct Segment {
+    /// [`MEL_BANDS`] values for each frame.
+    pub frames: Vec<f32>,
+    /// The number of tokens at the end of each block.
+    pub block_ends: Vec<usize>,
+}
+
+impl Segment {
+    pub fn is_full(&self) -> bool {
+        self.frames.len() >= SEGMENT_FRAMES * MEL_BANDS
+    }
+
+    pub fn push(&mut self, log_mel: &mut LogMel, stretch: &Stretch, block: &Block) {
+        log_mel.extend(stretch.samples(block.frames.clone()), LEVEL * block.gain, &mut self.frames);
+        // Token t sees frames 2t - 2 to 2t + 2, so it waits until the last of those has come.
+        self.block_ends.push((self.frames.len() / MEL_BANDS - 1) / 2);
+    }
+}
