@@ -11,6 +11,8 @@ use undertone_lab::neural::{self, Whisper};
 use undertone_lab::training::Options;
 use undertone_lab::vary::Sounds;
 
+pub const DEFAULT_COPIES: f32 = 2.0;
+
 pub fn at_least(least: u64) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(least..)
 }
@@ -66,7 +68,7 @@ impl Repeatable {
 pub struct Training {
     #[command(flatten)]
     repeatable: Repeatable,
-    /// Varied copies of each clip, on average [default: 2 for train, 0 for evaluate]
+    /// Varied copies of each clip, on average [default: 2; to evaluate a paper's model, 0]
     #[arg(long, value_name = "N")]
     copies: Option<f32>,
     /// Noise or music to mix into the copies: a file or a folder
@@ -88,11 +90,16 @@ pub struct Training {
 }
 
 impl Training {
-    pub fn options(&self, models: &Models, default_copies: f32) -> Result<Options> {
-        let copies = self.copies.unwrap_or(default_copies);
+    pub fn options(
+        &self,
+        models: &Models,
+        default_copies: impl Fn(&[ModelName]) -> f32,
+    ) -> Result<Options> {
+        let models = ModelName::choose(&models.names, ModelName::AVAILABLE)?;
+        let copies = self.copies.unwrap_or(default_copies(&models));
         ensure!((0.0..=100.0).contains(&copies), "--copies must be from 0 to 100");
         Ok(Options {
-            models: ModelName::choose(&models.names, ModelName::AVAILABLE)?,
+            models,
             seed: self.repeatable.seed,
             copies,
             sounds: Sounds { noises: self.noises.clone(), rooms: self.rooms.clone() },

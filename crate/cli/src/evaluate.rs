@@ -1,4 +1,4 @@
-use crate::arguments::{Corpora, Models, Training, at_least};
+use crate::arguments::{Corpora, DEFAULT_COPIES, Models, Training, at_least};
 use crate::packs;
 use crate::progress::Bar;
 use anyhow::Result;
@@ -8,6 +8,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use undertone_core::ModelName;
 use undertone_lab::evaluate::{self, Evaluation, Protocol};
+use undertone_lab::playback::Playback;
 use undertone_lab::reproduce::{Table, percent};
 use undertone_train::score::Score;
 
@@ -25,6 +26,27 @@ pub struct Evaluate {
     /// [default: 4 for kfold; for speakers, one each up to 10]
     #[arg(long, value_name = "N", value_parser = at_least(2), requires = "protocol")]
     folds: Option<usize>,
+    /// Play the test clips in the room that has this impulse response
+    #[arg(long, value_name = "FILE")]
+    test_room: Option<PathBuf>,
+    /// Mix this into the test clips
+    #[arg(long, value_name = "FILE")]
+    test_noise: Option<PathBuf>,
+    /// How far --test-noise lies under the speech
+    #[arg(
+        long,
+        value_name = "DB",
+        default_value_t = 10,
+        allow_negative_numbers = true,
+        requires = "test_noise"
+    )]
+    snr: i8,
+    /// Play the test clips one after another through the live path, and average each one's readings
+    #[arg(long)]
+    live: bool,
+    /// Silence between those clips
+    #[arg(long, value_name = "MS", default_value_t = 0, requires = "live")]
+    gap: u16,
     #[arg(long, default_value = "table")]
     format: Format,
     #[command(flatten)]
@@ -52,10 +74,16 @@ enum Format {
 impl Evaluate {
     pub fn run(&self) -> Result<()> {
         let dataset = self.corpora.load()?;
+        let noise = self.test_noise.clone().map(|noise| (noise, self.snr.into()));
+        let playback = Playback::new(
+            self.test_room.clone(),
+            noise,
+            self.live.then(|| f32::from(self.gap) / 1000.0),
+        )?;
         let (evaluation, models, method) = match self.protocol {
             None => {
                 let pack = packs::load(&self.pack, &self.models.names)?;
-                let evaluation = evaluate::of_pack(&pack, &dataset, &Bar::new())?;
+                let evaluation = evaluate::of_pack(&pack, &dataset, &playback, &Bar::new())?;
                 (
                     evaluation,
                     pack.models().map(|(name, _)| name).collect(),
@@ -72,10 +100,14 @@ impl Evaluate {
                     }
                     ProtocolName::Given => (Protocol::Given, "the corpus's own folds"),
                 };
-                let mut options = self.training.options(&self.models, 0.0)?;
+                // The papers train on the clips as they were recorded.
+                let copies = |models: &[ModelName]| {
+                    if models == [ModelName::Neural] { DEFAULT_COPIES } else { 0.0 }
+                };
+                let mut options = self.training.options(&self.models, copies)?;
                 options.neural.whisper.get_or_insert_default();
                 (
-                    evaluate::inside_corpus(&dataset, protocol, &options, &Bar::new())?,
+                    evaluate::inside_corpus(&dataset, protocol, &options, &playback, &Bar::new())?,
                     options.models,
                     method.to_owned(),
                 )

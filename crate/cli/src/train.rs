@@ -1,12 +1,10 @@
-use crate::arguments::{Corpora, Models, Training};
+use crate::arguments::{Corpora, DEFAULT_COPIES, Models, Training};
 use crate::packs;
 use crate::progress::Bar;
 use anyhow::Result;
 use std::path::PathBuf;
 use undertone_core::ModelName;
 use undertone_lab::{files, training};
-
-const DEFAULT_COPIES: f32 = 2.0;
 
 /// Trains a pack from labelled recordings
 #[derive(clap::Args)]
@@ -22,6 +20,9 @@ pub struct Train {
     /// Neural: share this pack's encoder [default: general, without --whisper or --steps]
     #[arg(long, value_name = "P", conflicts_with = "steps")]
     encoder: Option<PathBuf>,
+    /// Shift every clip whose age_group is not "child" to a child's pitch and formants
+    #[arg(long)]
+    as_children: bool,
     #[command(flatten)]
     corpora: Corpora,
     #[command(flatten)]
@@ -30,7 +31,7 @@ pub struct Train {
 
 impl Train {
     pub fn run(&self) -> Result<()> {
-        let mut options = self.training.options(&self.models, DEFAULT_COPIES)?;
+        let mut options = self.training.options(&self.models, |_| DEFAULT_COPIES)?;
         let bundled = options.neural.whisper.is_none().then(|| packs::DEFAULT.into());
         let shared = self
             .encoder
@@ -40,7 +41,11 @@ impl Train {
         options.neural.encoder =
             shared.map(|pack| packs::encoder(&pack)).transpose()?.map(Into::into);
         files::check_writable(&self.out)?;
-        let trained = training::train(&self.corpora.load()?, &options, &Bar::new())?;
+        let mut dataset = self.corpora.load()?;
+        for recording in &mut dataset.recordings {
+            recording.made_child = self.as_children && !recording.is_child();
+        }
+        let trained = training::train(&dataset, &options, &Bar::new())?;
         if self.split {
             files::write_split_pack(&self.out, &trained.contents)?;
         } else {

@@ -1,4 +1,4 @@
-//! Combines the models' probabilities: a weighted sum of their logarithms.
+//! Combines the models' probabilities: a weighted sum of their logarithms, and a bias for each label.
 
 use crate::ModelName;
 use crate::vector::{add_scaled, softmax};
@@ -14,6 +14,8 @@ const PROBABILITY_FLOOR: f32 = 1e-4;
 #[serde(rename_all = "camelCase")]
 pub struct Blend {
     pub weights: BTreeMap<ModelName, f32>,
+    /// Added to each label's score.
+    pub biases: Vec<f32>,
     /// A reading is confident when its top probability is above this.
     pub confident_above: f32,
 }
@@ -23,8 +25,8 @@ pub fn log_probabilities(probabilities: &[f32]) -> Vec<f32> {
 }
 
 /// The probabilities that follow from each model's weight and [`log_probabilities`].
-pub fn blend<'a>(labels: usize, models: impl Iterator<Item = (f32, &'a [f32])>) -> Vec<f32> {
-    let mut scores = vec![0.0; labels];
+pub fn blend<'a>(biases: &[f32], models: impl Iterator<Item = (f32, &'a [f32])>) -> Vec<f32> {
+    let mut scores = biases.to_vec();
     for (weight, logs) in models {
         add_scaled(&mut scores, weight, logs);
     }

@@ -1,6 +1,6 @@
 //! Known signals at 16 kHz for the unit tests.
 
-use crate::{Extractor, Moment, Road, Sound, Window};
+use crate::{Extractor, Moment, Road, Window};
 use std::f64::consts::TAU;
 
 fn sampled(seconds: f32, at: impl Fn(f64) -> f64) -> Vec<f32> {
@@ -40,11 +40,11 @@ pub fn syllables(seconds: f32) -> Vec<f32> {
     sound.iter().zip(noise(1e-4, seconds + 1.0)).map(|(sample, noise)| sample + noise).collect()
 }
 
-/// What `describe` makes of each window of speech.
+/// What `describe` makes of each window, whether or not it passes for speech.
 pub fn over_windows<T>(samples: &[f32], mut describe: impl FnMut(&Window) -> T) -> Vec<T> {
     let mut described = Vec::new();
     let mut take = |moment: Moment| {
-        if let Sound::Speech(window) = moment.sound {
+        if let Some(window) = moment.judged {
             described.push(describe(&window));
         }
     };

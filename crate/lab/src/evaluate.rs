@@ -1,10 +1,9 @@
 //! Scores a pack on a corpus, or trains and tests inside a corpus under a protocol.
 
-use crate::audio;
 use crate::corpus::{Dataset, Recording};
+use crate::playback::Playback;
 use crate::training::{self, Options};
-use anyhow::{Context, Result, ensure};
-use rayon::prelude::*;
+use anyhow::{Result, ensure};
 use std::collections::BTreeSet;
 use undertone_core::{ModelName, Pack, Verdict};
 use undertone_train::score::{Answer, Outcome, Score};
@@ -43,7 +42,12 @@ impl Evaluation {
 }
 
 /// Scores the pack as it is, on the clips whose label it knows.
-pub fn of_pack(pack: &Pack, dataset: &Dataset, progress: &dyn Progress) -> Result<Evaluation> {
+pub fn of_pack(
+    pack: &Pack,
+    dataset: &Dataset,
+    playback: &Playback,
+    progress: &dyn Progress,
+) -> Result<Evaluation> {
     let known = dataset.under_labels(pack.labels());
     ensure!(
         !known.recordings.is_empty(),
@@ -51,15 +55,9 @@ pub fn of_pack(pack: &Pack, dataset: &Dataset, progress: &dyn Progress) -> Resul
         pack.labels().join(", "),
         dataset.labels.join(", ")
     );
-    progress.begin("classifying", known.recordings.len());
-    let classify = |recording: Recording| {
-        let reading = audio::classify_file(pack, &recording.path)
-            .with_context(|| recording.path.display().to_string())?;
-        progress.step();
-        Ok((recording, reading.verdict().cloned()))
-    };
+    let verdicts = playback.verdicts(pack, &known.recordings, progress)?;
     Ok(Evaluation {
-        clips: known.recordings.into_par_iter().map(classify).collect::<Result<_>>()?,
+        clips: known.recordings.into_iter().zip(verdicts).collect(),
         labels: known.labels,
     })
 }
@@ -69,6 +67,7 @@ pub fn inside_corpus(
     dataset: &Dataset,
     protocol: Protocol,
     options: &Options,
+    playback: &Playback,
     progress: &dyn Progress,
 ) -> Result<Evaluation> {
     let mut clips = Vec::new();
@@ -78,6 +77,7 @@ pub fn inside_corpus(
             of_pack(
                 &Pack::from_contents(&trained.contents, &["fused"])?,
                 &dataset.part(&test),
+                playback,
                 progress,
             )?
             .clips,

@@ -3,15 +3,15 @@
 use crate::cache::{self, Cache};
 use crate::corpus::Recording;
 use crate::recipe::Front;
-use crate::vary::Variety;
+use crate::vary::{Variety, as_child};
 use anyhow::Result;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 use std::sync::Arc;
 use undertone_core::vector::add_scaled;
-use undertone_core::{Model, Moment, Road, SAMPLE_RATE_HZ, Share, Window, pooling_weights};
-use undertone_train::{Example, Progress};
+use undertone_core::{Model, Moment, Road, SAMPLE_RATE_HZ, Share, Sound, Window, pooling_weights};
+use undertone_train::{Example, Progress, random};
 
 /// One hearing of a recording.
 #[derive(Clone, Copy)]
@@ -21,6 +21,8 @@ pub struct Take<'a> {
     pub clip: usize,
     /// `None` for the sound as it was recorded.
     pub variation: Option<(&'a Variety, u64)>,
+    /// Whether a varied take also has a background before and after its speech.
+    pub surrounded: bool,
 }
 
 impl<'a> Take<'a> {
@@ -29,14 +31,20 @@ impl<'a> Take<'a> {
         recordings
             .iter()
             .enumerate()
-            .map(|(clip, recording)| Self { recording, clip, variation: None })
+            .map(|(clip, recording)| Self { recording, clip, variation: None, surrounded: false })
             .collect()
     }
 
     /// Mono, at 16 kHz.
     pub fn samples(&self) -> Result<Vec<f32>> {
-        let samples = crate::audio::read(&self.recording.path)?;
+        let mut samples = crate::audio::read(&self.recording.path)?;
+        if self.recording.made_child {
+            samples = as_child(&samples, self.recording, &mut random(self.clip as u64, &[20]));
+        }
         Ok(match self.variation {
+            Some((variety, seed)) if self.surrounded => {
+                variety.surround(variety.vary(samples, self.recording, seed), seed)
+            }
             Some((variety, seed)) => variety.vary(samples, self.recording, seed),
             None => samples,
         })
@@ -44,17 +52,36 @@ impl<'a> Take<'a> {
 
     pub(crate) fn key(&self) -> Result<cache::Key> {
         let variation = self.variation.map(|(variety, seed)| (variety.key(self.recording), seed));
-        Ok(cache::key(&(cache::file_key(&self.recording.path)?, variation)))
+        let mut key = cache::key(&(cache::file_key(&self.recording.path)?, variation));
+        if self.surrounded {
+            key = cache::key(&(key, "surrounded"));
+        }
+        if self.recording.made_child {
+            key = cache::key(&(key, self.clip, self.recording.column("sex")));
+        }
+        Ok(key)
     }
 }
 
 /// What `describe` makes of each window that `classify` would pool, with the window's weight.
 pub fn pooled_windows<T>(
     samples: &[f32],
+    describe: impl FnMut(&Window) -> T,
+) -> Result<Vec<(f32, T)>> {
+    windows(samples, false, describe)
+}
+
+/// As [`pooled_windows`]; with `all_is_speech`, the not-speech network has no say.
+pub fn windows<T>(
+    samples: &[f32],
+    all_is_speech: bool,
     mut describe: impl FnMut(&Window) -> T,
 ) -> Result<Vec<(f32, T)>> {
     let (mut shares, mut described) = (Vec::new(), Vec::new());
-    let mut take = |moment: Moment| {
+    let mut take = |mut moment: Moment| {
+        if let Some(window) = moment.judged.filter(|_| all_is_speech) {
+            moment.sound = Sound::Speech(window);
+        }
         if let Some((window, share)) = Share::of(&moment) {
             shares.push(share);
             described.push(describe(&window));

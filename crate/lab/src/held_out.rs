@@ -1,5 +1,6 @@
 //! What the models make of voices that they were not trained on. Fusion is fitted to those answers.
 
+use crate::corpus::Recording;
 use crate::features::{Described, Take, describe};
 use crate::recipe::{self, Front, fit};
 use crate::training::Options;
@@ -32,8 +33,10 @@ pub struct Run<'a> {
 
 pub fn answers(run: &Run) -> Result<Vec<HeldOut>> {
     let mut cases = Vec::new();
-    for (train, test) in hold_outs(run.takes, &run.described[0], run.options.seed) {
-        let test = run.some_of(&test, TEST_TAKES);
+    for HoldOut { train, test, everyday } in
+        hold_outs(run.takes, &run.described[0], run.options.seed)
+    {
+        let test = [&everyday[..], &run.some_of(&test, TEST_TAKES)].concat();
         let answers: Vec<_> = (0..run.fronts.len())
             .map(|model| run.answer(model, &train, &test))
             .collect::<Result<_>>()?;
@@ -41,7 +44,12 @@ pub fn answers(run: &Run) -> Result<Vec<HeldOut>> {
             let answers =
                 answers.iter().map(|answers| answers[place].clone()).collect::<Option<_>>()?;
             let recording = run.takes[take].recording;
-            Some(HeldOut { label: recording.label, corpus: recording.corpus, answers })
+            Some(HeldOut {
+                label: recording.label,
+                corpus: recording.corpus,
+                everyday: place < everyday.len(),
+                answers,
+            })
         }));
     }
     Ok(cases)
@@ -86,10 +94,17 @@ impl Run<'_> {
     }
 }
 
-/// The takes to train on and to test on, so that the tested voices are as strange as can be: one
-/// corpus at a time, or else groups of speakers. A corpus is never left out if it has one label
-/// only, or if the others lack one of the labels.
-fn hold_outs(takes: &[Take], described: &[Described], seed: u64) -> Vec<(Vec<usize>, Vec<usize>)> {
+/// Positions of takes.
+struct HoldOut {
+    train: Vec<usize>,
+    test: Vec<usize>,
+    /// As recorded, by some of the speakers of the corpora that have one label only.
+    everyday: Vec<usize>,
+}
+
+/// The tested voices are as strange as can be: one corpus at a time, or else groups of speakers. A
+/// corpus is never left out whole if it has one label only, or if the others lack one of the labels.
+fn hold_outs(takes: &[Take], described: &[Described], seed: u64) -> Vec<HoldOut> {
     let heard = |&position: &usize| {
         takes[position].variation.is_none() && !described[position].0.is_empty()
     };
@@ -112,7 +127,31 @@ fn hold_outs(takes: &[Take], described: &[Described], seed: u64) -> Vec<(Vec<usi
     };
     let by_corpus = splits(takes.iter().map(|take| take.recording.corpus).collect());
     if !by_corpus.is_empty() {
-        return by_corpus;
+        let of_corpus = |corpus| {
+            (0..takes.len())
+                .filter(|&take| takes[take].recording.corpus == corpus)
+                .collect::<Vec<_>>()
+        };
+        let mut one_label: BTreeSet<usize> =
+            takes.iter().map(|take| take.recording.corpus).collect();
+        one_label.retain(|&corpus| label_counts(&of_corpus(corpus)).len() == 1);
+        let count = by_corpus.len();
+        let hold_out = |(index, (train, test)): (usize, (Vec<usize>, _))| {
+            let rests = |&take: &usize| {
+                let Recording { corpus, speaker, .. } = takes[take].recording;
+                one_label.contains(corpus) && speaker % count == index
+            };
+            let (everyday, rest): (Vec<usize>, Vec<usize>) = train.iter().copied().partition(rests);
+            match teaches_all(&rest) {
+                true => HoldOut {
+                    train: rest,
+                    test,
+                    everyday: everyday.into_iter().filter(heard).collect(),
+                },
+                false => HoldOut { train, test, everyday: Vec::new() },
+            }
+        };
+        return by_corpus.into_iter().enumerate().map(hold_out).collect();
     }
     let stand_in = |take: &Take| Example {
         features: [].into(),
@@ -122,9 +161,13 @@ fn hold_outs(takes: &[Take], described: &[Described], seed: u64) -> Vec<(Vec<usi
         speaker: take.recording.speaker,
         corpus: take.recording.corpus,
     };
-    splits(folds::of_examples(
+    let by_speaker = splits(folds::of_examples(
         &takes.iter().map(stand_in).collect::<Vec<_>>(),
         SPEAKER_GROUPS,
         &mut random(seed, &[3]),
-    ))
+    ));
+    by_speaker
+        .into_iter()
+        .map(|(train, test)| HoldOut { train, test, everyday: Vec::new() })
+        .collect()
 }

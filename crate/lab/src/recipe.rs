@@ -8,6 +8,9 @@ use anyhow::Result;
 use undertone_core::{Extractor, ModelName, cep, encode_part, knn};
 use undertone_train::{Example, Progress};
 
+/// Against the clip as it was recorded. Varying a voice also blurs its emotion.
+const COPY_WEIGHT: f32 = 1.0 / 3.0;
+
 /// A model's way of measuring sound, ready to have a classifier fitted behind it.
 pub trait Front: Sync {
     /// Bytes that differ whenever the features would, for the cache.
@@ -24,7 +27,13 @@ pub fn fit<'a>(
     labels: usize,
     progress: &dyn Progress,
 ) -> Vec<Vec<u8>> {
-    let mut examples = examples(takes);
+    let weighed = |(take, described): (&'a Take, &'a Described)| {
+        let factor = if take.variation.is_some() { COPY_WEIGHT } else { 1.0 };
+        examples([(take, described)])
+            .into_iter()
+            .map(move |e| Example { weight: factor * e.weight, ..e })
+    };
+    let mut examples: Vec<Example> = takes.into_iter().flat_map(weighed).collect();
     undertone_train::examples::balance(&mut examples);
     front.fit(&examples, labels, progress)
 }

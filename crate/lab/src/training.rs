@@ -18,6 +18,9 @@ pub const MIN_CLIPS_PER_LABEL: usize = 4;
 /// However rare its label, a recording is not varied more than this many times the average.
 const MAX_COPIES_RATIO: f32 = 4.0;
 
+/// Of the varied copies.
+const SURROUNDED_ONE_IN: u64 = 4;
+
 #[derive(Clone)]
 pub struct Options {
     pub models: Vec<ModelName>,
@@ -100,7 +103,7 @@ pub fn train(dataset: &Dataset, options: &Options, progress: &dyn Progress) -> R
             labels.clone(),
             sources,
             parts,
-            fit_blends(&options.models, &cases),
+            fit_blends(&options.models, labels.len(), &cases),
         ),
         without_speech: unheard.iter().map(|(take, _)| take.recording.path.clone()).collect(),
     })
@@ -129,11 +132,7 @@ pub(crate) fn check_labels(
 }
 
 /// Every recording as it is, and varied copies in proportion to its weight.
-pub fn plan_takes<'a>(
-    dataset: &'a Dataset,
-    variety: &'a Variety,
-    options: &Options,
-) -> Vec<Take<'a>> {
+fn plan_takes<'a>(dataset: &'a Dataset, variety: &'a Variety, options: &Options) -> Vec<Take<'a>> {
     let items: Vec<_> = dataset
         .recordings
         .iter()
@@ -147,9 +146,14 @@ pub fn plan_takes<'a>(
         let copies =
             (options.copies * weight.min(MAX_COPIES_RATIO) + random.random::<f32>()) as usize;
         takes.push(take);
-        takes.extend(
-            (0..copies).map(|_| Take { variation: Some((variety, random.next_u64())), ..take }),
-        );
+        takes.extend((0..copies).map(|_| {
+            let seed = random.next_u64();
+            Take {
+                variation: Some((variety, seed)),
+                surrounded: seed.is_multiple_of(SURROUNDED_ONE_IN),
+                ..take
+            }
+        }));
     }
     takes
 }

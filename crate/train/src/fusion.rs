@@ -2,69 +2,114 @@
 
 use crate::examples::balancing_factors;
 use nalgebra::{DMatrix, DVector};
+use std::collections::BTreeSet;
 use undertone_core::vector::argmax;
 use undertone_core::{Blend, ModelName, blend, log_probabilities};
 
 /// The share of confident readings that are right, on the held-out voices.
-const CONFIDENT_ACCURACY: f32 = 0.8;
+const CONFIDENT_ACCURACY: f32 = 0.7;
 /// However good a model is on held-out voices, less than even odds is not confidence.
 const LEAST_CONFIDENT: f32 = 0.5;
 /// A weight above zero keeps a lone model's order of labels, even if it did no better than chance.
-const WEIGHTS: (f32, f32) = (0.01, 4.0);
+const WEIGHTS: (f32, f32) = (0.001, 4.0);
+const LEAST_BIAS: f32 = -3.0;
+/// The share of everyday speech by held-out speakers that is to keep its label.
+const EVERYDAY_RECALL: f32 = 0.9;
 const NEWTON_SWEEPS: usize = 12;
 
 /// What models that never heard a voice made of it.
 pub struct HeldOut {
     pub label: usize,
     pub corpus: usize,
+    /// From a corpus of one label, such as calm reading. It only bounds that label's bias.
+    pub everyday: bool,
     /// Each model's probabilities.
     pub answers: Vec<Vec<f32>>,
 }
 
-/// A blend for every subset of `models`.
-pub fn fit_blends(models: &[ModelName], cases: &[HeldOut]) -> Vec<Blend> {
+/// A blend for every subset of `models`. Strangers drift towards a label that everyday speech was
+/// taught under, so that label gets a bias. Other leans differ from corpus to corpus, and get none.
+pub fn fit_blends(models: &[ModelName], labels: usize, cases: &[HeldOut]) -> Vec<Blend> {
+    let (everyday, cases): (Vec<_>, Vec<_>) = cases.iter().partition(|case| case.everyday);
     let importance = balancing_factors(
         &cases.iter().map(|case| (case.label, case.corpus, 1.0)).collect::<Vec<_>>(),
     );
+    let biased: Vec<bool> =
+        (0..labels).map(|label| everyday.iter().any(|case| case.label == label)).collect();
     let fit_subset = |subset: usize| {
         let members: Vec<usize> =
             (0..models.len()).filter(|model| subset & 1 << model != 0).collect();
-        let case = |(case, &importance): (&HeldOut, _)| Case {
+        let case = |case: &HeldOut, importance| Case {
             logs: members.iter().map(|&model| log_probabilities(&case.answers[model])).collect(),
             label: case.label,
+            corpus: case.corpus,
             importance,
         };
-        let cases: Vec<Case> = cases.iter().zip(&importance).map(case).collect();
-        let weights = fit_weights(&cases, members.len());
+        let cases: Vec<Case> =
+            cases.iter().zip(&importance).map(|(own, &importance)| case(own, importance)).collect();
+        let mut mix = fit_mix(&cases, &caps(&cases, members.len(), &biased), &biased);
+        keep_everyday(&everyday.iter().map(|own| case(own, 1.0)).collect::<Vec<_>>(), &mut mix);
         Blend {
-            confident_above: fit_threshold(&cases, &weights),
-            weights: members.iter().map(|&model| models[model]).zip(weights).collect(),
+            confident_above: fit_threshold(&cases, &mix),
+            weights: members.iter().map(|&model| models[model]).zip(mix.weights).collect(),
+            biases: mix.biases,
         }
     };
     (1..1 << models.len()).map(fit_subset).collect()
 }
 
+#[derive(Clone)]
 struct Case {
     logs: Vec<Vec<f32>>,
     label: usize,
+    corpus: usize,
     importance: f32,
 }
 
-impl Case {
-    fn blended(&self, weights: &[f32]) -> Vec<f32> {
-        blend(self.logs[0].len(), weights.iter().copied().zip(self.logs.iter().map(Vec::as_slice)))
+#[derive(Debug)]
+struct Mix {
+    weights: Vec<f32>,
+    biases: Vec<f32>,
+}
+
+impl Mix {
+    fn of(&self, case: &Case) -> Vec<f32> {
+        blend(&self.biases, self.weights.iter().copied().zip(case.logs.iter().map(Vec::as_slice)))
     }
 }
 
-/// Minimises the log loss, which is convex in the weights, by Newton's method within their bounds.
-fn fit_weights(cases: &[Case], models: usize) -> Vec<f32> {
-    let mut weights = vec![WEIGHTS.0; models];
+/// The most that each model may weigh. Where one leads on every corpus, the others, which may help
+/// on one corpus and harm on the next, are held to the least weight that any corpus gives them.
+fn caps(cases: &[Case], models: usize, biased: &[bool]) -> Vec<f32> {
+    let free = vec![WEIGHTS.1; models];
+    let of_corpus = |corpus| {
+        let own: Vec<Case> = cases.iter().filter(|case| case.corpus == corpus).cloned().collect();
+        fit_mix(&own, &free, biased).weights
+    };
+    let corpora: BTreeSet<usize> = cases.iter().map(|case| case.corpus).collect();
+    let weights: Vec<Vec<f32>> = corpora.into_iter().map(of_corpus).collect();
+    let leaders: BTreeSet<usize> = weights.iter().map(|own| argmax(own)).collect();
+    let cap = |model: usize| match leaders.len() > 1 || leaders.contains(&model) {
+        true => WEIGHTS.1,
+        false => weights.iter().map(|own| own[model]).fold(WEIGHTS.1, f32::min).max(WEIGHTS.0),
+    };
+    (0..models).map(cap).collect()
+}
+
+/// Minimises the log loss, which is convex in the weights and biases, by Newton's method within their bounds.
+fn fit_mix(cases: &[Case], caps: &[f32], biased: &[bool]) -> Mix {
+    let (models, labels) = (caps.len(), biased.len());
+    let mut mix = Mix { weights: vec![WEIGHTS.0; models], biases: vec![0.0; labels] };
+    // A bias is the weight of a model that always scores its label 1 and the others 0.
+    let terms = models + labels;
     for _ in 0..NEWTON_SWEEPS {
         let (mut gradient, mut hessian) =
-            (DVector::<f32>::zeros(models), DMatrix::<f32>::identity(models, models));
+            (DVector::<f32>::zeros(terms), DMatrix::<f32>::identity(terms, terms));
         for case in cases {
-            let p = DVector::from_vec(case.blended(&weights));
-            let logs = DMatrix::from_fn(models, p.len(), |model, label| case.logs[model][label]);
+            let p = DVector::from_vec(mix.of(case));
+            let logs = DMatrix::from_fn(terms, labels, |term, label| {
+                case.logs.get(term).map_or(f32::from(term == models + label), |logs| logs[label])
+            });
             let expected = &logs * &p;
             gradient += (&expected - logs.column(case.label)) * case.importance;
             for (logs, p) in logs.column_iter().zip(&p) {
@@ -72,23 +117,50 @@ fn fit_weights(cases: &[Case], models: usize) -> Vec<f32> {
                 hessian.ger(case.importance * p, &off, &off, 1.0);
             }
         }
-        // The bounded minimum of the quadratic model, one weight at a time.
-        let mut step = DVector::<f32>::zeros(models);
-        for model in (0..models).cycle().take(100 * models) {
-            let slope = gradient[model] + hessian.column(model).dot(&step);
-            step[model] = (weights[model] + step[model] - slope / hessian[(model, model)])
-                .clamp(WEIGHTS.0, WEIGHTS.1)
-                - weights[model];
+        // The bounded minimum of the quadratic model, one term at a time.
+        let (now, mut step) =
+            ([&mix.weights[..], &mix.biases].concat(), DVector::<f32>::zeros(terms));
+        for term in (0..terms).cycle().take(100 * terms) {
+            let (least, most) = match term.checked_sub(models) {
+                None => (WEIGHTS.0, caps[term]),
+                Some(label) => (if biased[label] { LEAST_BIAS } else { 0.0 }, 0.0),
+            };
+            let slope = gradient[term] + hessian.column(term).dot(&step);
+            step[term] = (now[term] + step[term] - slope / hessian[(term, term)])
+                .clamp(least, most)
+                - now[term];
         }
-        weights.iter_mut().zip(&step).for_each(|(weight, step)| *weight += step);
+        mix.weights
+            .iter_mut()
+            .chain(&mut mix.biases)
+            .zip(&step)
+            .for_each(|(term, step)| *term += step);
     }
-    weights
+    mix
 }
 
-/// The lowest top probability above which [`CONFIDENT_ACCURACY`] holds; 1 if there is none.
-fn fit_threshold(cases: &[Case], weights: &[f32]) -> f32 {
+/// Takes back as much of each bias as [`EVERYDAY_RECALL`] needs.
+fn keep_everyday(cases: &[Case], mix: &mut Mix) {
+    for label in 0..mix.biases.len() {
+        let shortfall = |case: &Case| {
+            let mut p = mix.of(case);
+            let own = std::mem::take(&mut p[label]);
+            (p[argmax(&p)] / own).ln()
+        };
+        let mut shortfalls: Vec<f32> =
+            cases.iter().filter(|case| case.label == label).map(shortfall).collect();
+        shortfalls.sort_by(f32::total_cmp);
+        if let Some(needed) = shortfalls.get((EVERYDAY_RECALL * shortfalls.len() as f32) as usize) {
+            mix.biases[label] += needed.clamp(0.0, -mix.biases[label]);
+        }
+    }
+}
+
+/// The lowest top probability above which [`CONFIDENT_ACCURACY`] holds by two standard errors, so
+/// that lucky answers set no threshold; 1 if there is none.
+fn fit_threshold(cases: &[Case], mix: &Mix) -> f32 {
     let outcome = |case: &Case| {
-        let p = case.blended(weights);
+        let p = mix.of(case);
         (p[argmax(&p)], argmax(&p) == case.label, case.importance)
     };
     let mut outcomes: Vec<_> = cases.iter().map(outcome).collect();
@@ -97,8 +169,8 @@ fn fit_threshold(cases: &[Case], weights: &[f32]) -> f32 {
     for (top, is_right, importance) in outcomes {
         all += importance;
         right += if is_right { importance } else { 0.0 };
-        // Two wrong answers are counted in advance, so that a few lucky ones set no threshold.
-        if right >= CONFIDENT_ACCURACY * (all + 2.0) {
+        let standard_error = (CONFIDENT_ACCURACY * (1.0 - CONFIDENT_ACCURACY) / all).sqrt();
+        if right / all >= CONFIDENT_ACCURACY + 2.0 * standard_error {
             threshold = top;
         }
     }
@@ -122,21 +194,66 @@ mod tests {
                 log_probabilities(&p)
             };
             let label = usize::from(random.random::<f32>() > logs(score)[0].exp());
-            Case { logs: vec![logs(2.0 * score), logs(noise)], label, importance: 1.0 }
+            Case { logs: vec![logs(2.0 * score), logs(noise)], label, corpus: 0, importance: 1.0 }
         };
         (0..20_000).map(case).collect()
     }
 
     #[test]
     fn an_overconfident_model_is_tempered_and_a_useless_one_ignored() {
-        let weights = fit_weights(&cases(), 2);
+        let weights = fit_mix(&cases(), &[4.0; 2], &[false; 2]).weights;
         assert!((weights[0] - 0.5).abs() < 0.03 && weights[1] < 0.04, "{weights:?}");
     }
 
-    /// With scores even over 0 to 2, the mean of the sigmoid above 0.85 (odds of 0.70) is 0.8.
     #[test]
-    fn the_threshold_is_where_four_in_five_are_right() {
-        assert!((fit_threshold(&cases(), &[0.5, 0.0]) - 0.70).abs() < 0.03);
-        assert_eq!(fit_threshold(&cases(), &[0.0, 1.0]), 1.0);
+    fn a_model_that_helps_on_one_corpus_alone_is_not_trusted() {
+        let mut cases = cases();
+        for case in &mut cases[..10_000] {
+            (case.corpus, case.logs[1][case.label]) = (1, case.logs[1][case.label] + 0.4);
+        }
+        let weight = |caps: &[f32]| fit_mix(&cases, caps, &[false; 2]).weights[1];
+        assert!(weight(&[4.0; 2]) > 0.1 && weight(&caps(&cases, 2, &[false; 2])) < 0.05);
+    }
+
+    fn unbiased(weights: [f32; 2]) -> Mix {
+        Mix { weights: weights.into(), biases: vec![0.0; 2] }
+    }
+
+    #[test]
+    fn a_lean_is_corrected_as_far_as_everyday_speech_allows() {
+        let mut cases = cases();
+        cases.iter_mut().for_each(|case| case.logs[0][0] += 3.0);
+        let mut mix = fit_mix(&cases, &[4.0; 2], &[true, false]);
+        let lag = |mix: &Mix| mix.biases[1] - mix.biases[0];
+        assert!((lag(&mix) - 1.5).abs() < 0.1, "{mix:?}");
+
+        // Their leads, after the weight of a half, run evenly from 1 to 2.
+        let everyday = |n: u8| Case {
+            logs: vec![vec![2.0 + f32::from(n) / 50.0, 0.0], vec![0.0; 2]],
+            label: 0,
+            corpus: 0,
+            importance: 1.0,
+        };
+        keep_everyday(&(0..100).map(everyday).collect::<Vec<_>>(), &mut mix);
+        assert!((lag(&mix) - 1.1).abs() < 0.06, "{mix:?}");
+    }
+
+    /// Half of the answers are sure and right. The others are less and less sure, and wrong, so seven in
+    /// ten are right down to the 379th of those: 1000 / 1379 is 0.7 and two standard errors of 0.0123.
+    #[test]
+    fn the_threshold_is_where_seven_in_ten_are_right() {
+        let case = |p: f32, label| Case {
+            logs: vec![vec![p.ln(), (1.0 - p).ln()]],
+            label,
+            corpus: 0,
+            importance: 1.0,
+        };
+        let ranked: Vec<Case> = (0..1000u16)
+            .flat_map(|n| [case(0.99, 0), case(0.9 - f32::from(n) / 4000.0, 1)])
+            .collect();
+        assert!(
+            (fit_threshold(&ranked, &unbiased([1.0, 0.0])) - (0.9 - 378.0 / 4000.0)).abs() < 1e-3
+        );
+        assert_eq!(fit_threshold(&cases(), &unbiased([0.0, 1.0])), 1.0);
     }
 }

@@ -84,13 +84,13 @@ impl Manifest {
         if !self.models.values().flatten().all(is_hash) {
             return Err(Error::DamagedPack("a part's hash is not a SHA-256".into()));
         }
-        if !self
-            .blends
-            .iter()
-            .flat_map(|blend| blend.weights.values())
-            .all(|weight| (0.0..=100.0).contains(weight))
-        {
-            return Err(Error::DamagedPack("a model's weight is out of range".into()));
+        let is_sound = |blend: &Blend| {
+            blend.weights.values().all(|weight| (0.0..=100.0).contains(weight))
+                && blend.biases.len() == labels.len()
+                && blend.biases.iter().all(|bias| bias.abs() <= 100.0)
+        };
+        if !self.blends.iter().all(is_sound) {
+            return Err(Error::DamagedPack("a weight or a bias is missing or out of range".into()));
         }
         Ok(())
     }

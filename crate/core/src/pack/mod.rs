@@ -16,6 +16,7 @@ use std::sync::Arc;
 pub struct Pack {
     labels: Arc<[String]>,
     members: Arc<[Member]>,
+    biases: Arc<[f32]>,
     confident_above: f32,
 }
 
@@ -25,6 +26,7 @@ struct Member {
     /// Its weight in the blend of all that are loaded, and in its own.
     weight: f32,
     weight_alone: f32,
+    biases_alone: Vec<f32>,
 }
 
 impl Pack {
@@ -53,16 +55,19 @@ impl Pack {
                 .iter()
                 .map(|part| checked(name, part))
                 .collect::<Result<_, _>>()?;
+            let alone = manifest.blend(&[name])?;
             Ok(Member {
                 name,
                 model: load_model(name, &parts, manifest.labels.len())?,
                 weight: together.weights[&name],
-                weight_alone: manifest.blend(&[name])?.weights[&name],
+                weight_alone: alone.weights[&name],
+                biases_alone: alone.biases.clone(),
             })
         };
         Ok(Self {
             labels: manifest.labels.clone().into(),
             members: models.iter().map(member).collect::<Result<_, Error>>()?,
+            biases: together.biases[..].into(),
             confident_above: together.confident_above,
         })
     }
@@ -100,17 +105,24 @@ impl Pack {
     pub fn verdict(&self, answers: &[Vec<f32>]) -> Verdict {
         let logs: Vec<Vec<f32>> = answers.iter().map(|answer| log_probabilities(answer)).collect();
         let members = || self.members.iter().zip(logs.iter().map(Vec::as_slice));
-        let opinion = |weighted: &mut dyn Iterator<Item = (f32, &[f32])>| Opinion {
+        let opinion = |biases: &[f32], weighted: &mut dyn Iterator<Item = (f32, &[f32])>| Opinion {
             labels: self.labels.clone(),
-            probabilities: blend(self.labels.len(), weighted),
+            probabilities: blend(biases, weighted),
         };
-        let fused = opinion(&mut members().map(|(member, logs)| (member.weight, logs)));
+        let fused =
+            opinion(&self.biases, &mut members().map(|(member, logs)| (member.weight, logs)));
         Verdict {
             confident: fused.probabilities[argmax(&fused.probabilities)] > self.confident_above,
             fused,
             models: members()
                 .map(|(member, logs)| {
-                    (member.name, opinion(&mut [(member.weight_alone, logs)].into_iter()))
+                    (
+                        member.name,
+                        opinion(
+                            &member.biases_alone,
+                            &mut [(member.weight_alone, logs)].into_iter(),
+                        ),
+                    )
                 })
                 .collect(),
         }

@@ -1,7 +1,7 @@
 //! Cuts the frames into stretches, and says four times a second what is heard.
 
 use super::background::{Background, Prominence};
-use super::speech::is_speech;
+use super::speech::Detector;
 use super::stretch::{MIN_FRAMES, Stretch, WINDOW_FRAMES, Window};
 use super::{Moment, Sound};
 use crate::voice::VoiceMeter;
@@ -41,6 +41,7 @@ struct Open {
 
 pub struct Gate {
     background: Background,
+    detector: Detector,
     /// With no stretch open, it holds just the frames that the next may begin with.
     stretch: Stretch,
     open: Option<Open>,
@@ -57,6 +58,7 @@ impl Gate {
     pub fn new() -> Self {
         Self {
             background: Background::new(),
+            detector: Detector::default(),
             stretch: Stretch::new(),
             open: None,
             audible_run: 0,
@@ -165,8 +167,11 @@ impl Gate {
         let voice = self.meter.voice();
         let window = Window { stretch: &self.stretch };
         let judged = pooled_frames.and((self.stretch.joined() >= MIN_FRAMES).then_some(window));
+        let settled = pooled_frames.is_some_and(|frames| frames > 0);
         let sound = match judged {
-            Some(window) if is_speech(&window) => Sound::Speech(window),
+            Some(window) if self.detector.is_speech(&window, self.now, settled) => {
+                Sound::Speech(window)
+            }
             Some(_) => Sound::Noise,
             None if pooled_frames.is_some() => Sound::TooShort,
             None if voice.level_db > NOISE_DB => Sound::Noise,

@@ -10,7 +10,7 @@ use rand::seq::SliceRandom;
 use std::f32::consts::PI;
 use undertone_train::{Random, random};
 
-const EPOCHS: usize = 130;
+const EPOCHS: usize = 200;
 /// A take whose recent loss is under this is heard less often, down to `LEAST_CHANCE` an epoch.
 const HARD_LOSS: f32 = 0.12;
 const LEAST_CHANCE: f32 = 0.2;

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 /// The share of held-out speech takes that may be lost. They include fragments of words, whispers
 /// and loud backgrounds, so far fewer whole clips are.
-const SPEECH_LOST: f32 = 0.01;
+const SPEECH_LOST: f32 = 0.025;
 
 /// The contents of `weights.bin`. Prints how much of each held-out class they take for speech.
 pub fn finish(network: Network, held_out: &[Take]) -> Vec<u8> {

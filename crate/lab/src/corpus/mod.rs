@@ -25,6 +25,8 @@ pub struct Recording {
     pub corpus: usize,
     /// Numbered across all corpora. A clip whose speaker is not named has a number of its own.
     pub speaker: usize,
+    /// An adult's clip that is always heard at a child's pitch and formants.
+    pub made_child: bool,
     columns: BTreeMap<String, String>,
 }
 
@@ -32,6 +34,11 @@ impl Recording {
     /// The value in a column of `labels.csv`; empty if there is none.
     pub fn column(&self, name: &str) -> &str {
         self.columns.get(name).map_or("", String::as_str)
+    }
+
+    /// Whether the voice that is heard is a child's.
+    pub fn is_child(&self) -> bool {
+        self.made_child || self.column("age_group").eq_ignore_ascii_case("child")
     }
 }
 
@@ -120,7 +127,7 @@ impl Dataset {
             let speaker = *speakers.entry((corpus, name.ok_or(index))).or_insert(next);
             let label =
                 labels.binary_search(&columns["emotion"]).expect("the labels came from the rows");
-            Recording { path, label, corpus, speaker, columns }
+            Recording { path, label, corpus, speaker, made_child: false, columns }
         };
         let recordings = rows.into_iter().enumerate().map(recording).collect();
         Ok(Self { labels, corpora, recordings })

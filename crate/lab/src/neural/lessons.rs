@@ -65,7 +65,7 @@ impl<'a> Lessons<'a> {
     }
 }
 
-fn first_segment(window: &Window, log_mel: &mut LogMel) -> Segment {
+pub fn first_segment(window: &Window, log_mel: &mut LogMel) -> Segment {
     let mut segment = Segment::default();
     for block in window.stretch.blocks() {
         if !segment.is_full() {

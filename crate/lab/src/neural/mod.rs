@@ -5,22 +5,30 @@ mod fine_tune;
 mod gelu;
 mod graph;
 mod lessons;
+#[cfg(test)]
+mod tests;
 mod whisper;
 
 pub use whisper::Whisper;
 
 use crate::cache;
-use crate::features::Take;
+use crate::features::{Take, describe, examples};
 use crate::recipe::Front;
 use crate::training;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use rand::seq::IndexedRandom;
 use std::sync::Arc;
 use undertone_core::neural::Encoder;
 use undertone_core::{Extractor, encode_part};
-use undertone_train::{Example, Progress};
+use undertone_train::examples::balance;
+
+use undertone_train::{Example, Progress, random};
 
 /// An encoder that only answers for held-out voices gets this share of the steps.
 const HOLD_OUT_STEPS_SHARE: f32 = 0.2;
+
+/// The most takes that the head for fine-tuning is fitted to.
+const FIRST_HEAD_TAKES: usize = 6000;
 
 #[derive(Clone, Default)]
 pub struct Options {
@@ -68,37 +76,48 @@ impl NeuralFront {
         progress: &dyn Progress,
     ) -> Result<Self> {
         let whisper = options.neural.whisper.clone().unwrap_or_default();
-        let mut tensors = whisper.tensors(options.cache.as_deref())?;
-        if steps > 0 {
-            let start = encode_part(&whisper.quantise(&tensors)?);
-            let lessons = takes
-                .iter()
-                .map(|take| Ok((take.key()?, take.recording.label, take.recording.corpus)));
-            let run = cache::key(&(
-                fine_tune::VERSION,
-                start,
-                lessons.collect::<Result<Vec<_>>>()?,
-                steps,
-                options.seed,
-            ));
-            let checkpoint = options
-                .cache
-                .as_deref()
-                .map(|folder| cache::checkpoint(folder, run))
-                .transpose()?;
-            tensors = fine_tune::fine_tune(
-                tensors,
-                takes,
-                steps,
-                options.seed,
-                checkpoint.as_deref(),
-                progress,
-            )?;
+        let tensors = whisper.tensors(options.cache.as_deref())?;
+        let start = Self::of_part(encode_part(&whisper.quantise(&tensors)?))?;
+        if steps == 0 {
+            return Ok(start);
         }
+        // The encoder's steps are spent on speech. What surrounds it is left to the last head.
+        let takes: &[Take] =
+            &takes.iter().map(|&take| Take { surrounded: false, ..take }).collect::<Vec<_>>();
+        let (cache, seed) = (options.cache.as_deref(), options.seed);
+        let drawn: Vec<Take> =
+            takes.choose_multiple(&mut random(seed, &[19]), FIRST_HEAD_TAKES).copied().collect();
+        let mut examples =
+            examples(drawn.iter().zip(&describe(&drawn, &[&start], cache, progress)?[0]));
+        ensure!(!examples.is_empty(), "no speech was found in the clips");
+        balance(&mut examples);
+        let labels = 1 + takes.iter().map(|take| take.recording.label).max().unwrap_or(0);
+        let head = undertone_train::neural::train(&examples, labels, progress);
+
+        let lessons =
+            takes.iter().map(|take| Ok((take.key()?, take.recording.label, take.recording.corpus)));
+        let run = cache::key(&(
+            fine_tune::VERSION,
+            &start.part,
+            &head,
+            lessons.collect::<Result<Vec<_>>>()?,
+            steps,
+            seed,
+        ));
+        let checkpoint = cache.map(|folder| cache::checkpoint(folder, run)).transpose()?;
+        let tensors = fine_tune::fine_tune(
+            tensors,
+            &head,
+            takes,
+            steps,
+            seed,
+            checkpoint.as_deref(),
+            progress,
+        )?;
         Self::of_part(encode_part(&whisper.quantise(&tensors)?))
     }
 
-    pub fn of_part(part: Vec<u8>) -> Result<Self> {
+    fn of_part(part: Vec<u8>) -> Result<Self> {
         let encoder = Encoder::from_part(&part).context("the encoder cannot be read")?;
         Ok(Self { encoder: Arc::new(encoder), part })
     }

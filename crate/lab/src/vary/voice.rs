@@ -5,6 +5,7 @@ use super::fourier::{self, FRAME, HOP, overlap_add, padded, windowed};
 use crate::corpus::Recording;
 use rand::Rng;
 use realfft::num_complex::Complex;
+use std::ops::Range;
 use undertone_core::Input;
 use undertone_core::spectrum::hann;
 use undertone_core::vector::{argmax, dot};
@@ -24,19 +25,29 @@ struct Change {
 }
 
 pub fn vary(samples: &[f32], recording: &Recording, random: &mut Random) -> Vec<f32> {
-    let is = |column, value| recording.column(column).eq_ignore_ascii_case(value);
-    let (pitch, formants) = match random.random_range(0..10) {
-        0..2 => return samples.to_vec(),
-        2..7 => {
-            let speed = random.random_range(0.88..1.14);
-            return resample(samples, speed);
-        }
+    match random.random_range(0..10) {
+        0..2 => samples.to_vec(),
+        2..7 => resample(samples, random.random_range(0.88..1.14)),
         // Children are made more adult too, so that no label is the only one with a small voice.
-        _ if is("age_group", "child") => (0.7..1.15, 0.8..1.05),
-        // A child speaks at about 260 Hz, with formants a fifth above a woman's.
-        _ if is("sex", "male") => (1.5..2.1, 1.2..1.42),
-        _ => (1.05..1.4, 1.08..1.28),
-    };
+        _ if recording.is_child() => change_within(samples, 0.7..1.15, 0.8..1.05, random),
+        _ => as_child(samples, recording, random),
+    }
+}
+
+/// A child speaks at about 260 Hz, with formants a fifth above a woman's.
+pub fn as_child(samples: &[f32], adult: &Recording, random: &mut Random) -> Vec<f32> {
+    match adult.column("sex").eq_ignore_ascii_case("male") {
+        true => change_within(samples, 1.5..2.1, 1.2..1.42, random),
+        false => change_within(samples, 1.05..1.4, 1.08..1.28, random),
+    }
+}
+
+fn change_within(
+    samples: &[f32],
+    pitch: Range<f32>,
+    formants: Range<f32>,
+    random: &mut Random,
+) -> Vec<f32> {
     change(
         samples,
         Change {

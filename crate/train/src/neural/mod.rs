@@ -1,6 +1,9 @@
 //! Trains the neural model's head: multinomial logistic regression on the encoder's features.
 
 mod lbfgs;
+mod rivals;
+
+pub use rivals::Rivals;
 
 use crate::examples::moments;
 use crate::{Example, Progress};
@@ -9,9 +12,12 @@ use undertone_core::neural::Head;
 use undertone_core::vector::{add_scaled, dot, softmax};
 
 /// Keeps a unit that hardly ever fires from being blown up to the size of the others.
-pub const VARIANCE_FLOOR: f32 = 1e-4;
+const VARIANCE_FLOOR: f32 = 1e-4;
 /// On the squared weights, against the mean log loss, with features scaled to a length of about one.
-const PENALTY: f32 = 1e-4;
+const PENALTY: f32 = 5e-5;
+/// With fewer examples than features, any labels can be fitted perfectly and most examples stop
+/// counting. Smoothing the labels, by up to this much, keeps them all in play.
+const MAX_SMOOTHING: f32 = 0.1;
 const MAX_STEPS: usize = 150;
 /// Examples summed together. It is fixed, so that the number of cores changes nothing.
 const CHUNK: usize = 256;
@@ -32,7 +38,11 @@ pub fn train(examples: &[Example], labels: usize, progress: &dyn Progress) -> He
         Example { features, ..example.clone() }
     };
     let examples: Vec<Example> = examples.par_iter().map(standardise).collect();
-    let rows = lbfgs::minimise(labels * (width + 1), MAX_STEPS, |rows| loss(rows, &examples));
+    let rivals = Rivals::of(examples.iter().map(|e| (e.corpus, e.label)), labels);
+    let smoothing = MAX_SMOOTHING * (1.0 - examples.len() as f32 / width as f32).max(0.0);
+    let rows = lbfgs::minimise(labels * (width + 1), MAX_STEPS, |rows| {
+        loss(rows, &examples, &rivals, smoothing)
+    });
     progress.step();
     let rows = || rows.chunks(width + 1);
     Head {
@@ -45,16 +55,20 @@ pub fn train(examples: &[Example], labels: usize, progress: &dyn Progress) -> He
 }
 
 /// The penalised mean log loss of a row of weights for each label, and its gradient.
-fn loss(rows: &[f32], examples: &[Example]) -> (f32, Vec<f32>) {
+fn loss(rows: &[f32], examples: &[Example], rivals: &Rivals, smoothing: f32) -> (f32, Vec<f32>) {
     let (width, total) =
         (examples[0].features.len(), examples.iter().map(|e| e.weight).sum::<f32>());
     let of_chunk = |examples: &[Example]| {
         let (mut loss, mut gradient) = (0.0, vec![0.0; rows.len()]);
-        for Example { features, label, weight, .. } in examples {
+        for Example { features, label, weight, corpus, .. } in examples {
             let mut errors: Vec<f32> = rows.chunks(width).map(|row| dot(row, features)).collect();
+            add_scaled(&mut errors, 1.0, rivals.handicaps(*corpus));
             softmax(&mut errors);
-            loss -= weight * errors[*label].max(1e-30).ln();
-            errors[*label] -= 1.0;
+            for (error, target) in errors.iter_mut().zip(rivals.targets(*corpus, *label, smoothing))
+            {
+                loss -= weight * target * error.max(1e-30).ln();
+                *error -= target;
+            }
             for (row, error) in gradient.chunks_mut(width).zip(errors) {
                 // Smaller errors change nothing, and would soon be slow denormal numbers.
                 if error.abs() > 1e-6 {
@@ -71,4 +85,40 @@ fn loss(rows: &[f32], examples: &[Example]) -> (f32, Vec<f32>) {
         add_scaled(&mut gradient, total.recip(), &own_gradient);
     }
     (loss, gradient)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Silent;
+    use crate::examples::synthetic;
+
+    /// One example in five has the wrong signal, so the right answer is a probability of 0.8.
+    #[test]
+    fn the_head_finds_the_odds_whatever_the_features_scale() {
+        let mut examples =
+            synthetic(4000, 2, 3, 0, |label, values| values[0] = 500.0 + 40.0 * label as f32);
+        examples.iter_mut().step_by(5).for_each(|example| example.label ^= 1);
+        let head = train(&examples, 2, &Silent);
+        for (signal, known) in [(500.0, 0.8), (540.0, 0.2)] {
+            let ours = head.probabilities(&[signal, 0.0, 0.0])[0];
+            assert!((ours - known).abs() < 0.01, "{ours} against {known}");
+        }
+    }
+
+    #[test]
+    fn a_label_that_a_corpus_lacks_is_not_ruled_out_there() {
+        let of_corpus = |corpus: usize, labels| {
+            let mut examples = synthetic(900, labels, 4, 0, |label, values| {
+                values[label] += 2.0;
+                values[3] = corpus as f32;
+            });
+            examples.iter_mut().for_each(|example| example.corpus = corpus);
+            examples
+        };
+        let head = train(&[of_corpus(0, 3), of_corpus(1, 2)].concat(), 3, &Silent);
+        let [first, second] =
+            [0.0, 1.0].map(|corpus| head.probabilities(&[1.0, 1.0, 1.0, corpus])[2]);
+        assert!(second > 0.3 * first, "{first} and {second}");
+    }
 }

@@ -1,4 +1,4 @@
-use super::{NETWORK, features};
+use super::{Detector, NETWORK, features};
 use crate::test_signals::{harmonics, noise, sine};
 use crate::{Moment, Road, SAMPLE_RATE_HZ, Sound};
 use std::f32::consts::{PI, TAU};
@@ -71,6 +71,27 @@ fn tones_tunes_hiss_and_clicks_are_not() {
     ] {
         let verdicts = verdicts(&sound);
         assert!(verdicts.iter().all(|(speech, _)| !speech), "{name}: {verdicts:?}");
+    }
+}
+
+#[test]
+fn a_close_call_goes_the_way_of_what_came_before() {
+    let mut detector = Detector::default();
+    for (margin, now, settled, speech) in [
+        (-1.0, 25, false, false),
+        (1.0, 50, false, true),
+        (-1.0, 100, true, false),
+        (1.0, 200, false, false),
+        (1.0, 400, false, true),
+        (-1.0, 500, true, false),
+        (3.0, 600, true, true),
+        (1.0, 625, false, true),
+        (1.0, 650, false, true),
+        (1.0, 675, false, true),
+        (-9.0, 700, false, true),
+        (-1.0, 875, false, false),
+    ] {
+        assert_eq!(detector.decide(margin, now, settled), speech, "at frame {now}");
     }
 }
 

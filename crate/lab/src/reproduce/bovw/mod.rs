@@ -7,7 +7,7 @@ mod trial;
 
 use super::report::{Curves, HeatMap};
 use super::{Report, Setting, Table, mean};
-use crate::corpus::Dataset;
+use crate::corpus::{Dataset, Recording};
 use crate::training::check_labels;
 use anyhow::{Context, Result};
 use bench::{Bench, Figure, Looked, PAPER_RUNS};
@@ -132,7 +132,7 @@ fn vocabulary_size(report: &mut Report, bench: &Bench, corpus: &Dataset) -> Resu
 fn noise(report: &mut Report, bench: &Bench, corpus: &Dataset) -> Result<()> {
     let words = bench.budget.kmeans.words;
     report.heading(format!("{}: clean and noisy", corpus.name()));
-    report.text(format!("With {words} words. Each noisy clip has three copies, with music 5, 4 and 3 dB under the speech. One in which no speech is found counts as wrong."));
+    report.text(format!("With {words} words. Each noisy clip has three copies, with music 5, 4 and 3 dB under the speech."));
     let (mut table, mut figures) =
         (Table::new(["", "trained on", "tested clean", "tested noisy"]), Vec::new());
     for (name, method) in [TWO_SECONDS, OURS] {
@@ -257,5 +257,5 @@ fn moods_of_children(corpus: &Dataset) -> Dataset {
     let mut moods =
         Dataset { labels: MOODS.map(|(_, name)| name.to_owned()).into(), ..corpus.clone() };
     moods.recordings.retain_mut(|clip| mood(clip.label).map(|mood| clip.label = mood).is_some());
-    moods.only(|clip| clip.column("age_group").eq_ignore_ascii_case("child"))
+    moods.only(Recording::is_child)
 }

@@ -1,7 +1,7 @@
 //! One run of the paper's protocol: a split, a vocabulary from its training side, an SVM, and scores.
 
 use super::{picture_baseline, sound_baseline};
-use crate::features::pooled_windows;
+use crate::features::windows;
 use anyhow::{Result, ensure};
 use rand::Rng;
 use rand::seq::SliceRandom;
@@ -39,13 +39,14 @@ pub struct Seen {
 
 impl Method {
     /// Ours takes all the speech, as `classify` does. The others take one random segment of it.
+    /// The paper has no detector, and ours would turn away many clips with loud music.
     pub fn look(self, samples: &[f32], random: &mut Random) -> Result<Vec<(f32, View)>> {
         let form = if let Self::Words(form) = self { form } else { Form::Paper { segment_s: 2 } };
         let mut describer = Describer::new(form);
         let Form::Paper { segment_s } = form else {
-            return pooled_windows(samples, |window| View::Descriptors(describer.describe(window)));
+            return windows(samples, true, |window| View::Descriptors(describer.describe(window)));
         };
-        let windows = pooled_windows(samples, |window: &Window| window.samples().to_vec())?;
+        let windows = windows(samples, true, |window: &Window| window.samples().to_vec())?;
         let view = |(_, speech): &(f32, Vec<f32>)| {
             let length = (usize::from(segment_s) * SAMPLE_RATE_HZ as usize).min(speech.len());
             let segment = &speech[random.random_range(0..=speech.len() - length)..][..length];

@@ -1,0 +1,118 @@
+//! How test clips are played to a pack: as recorded or in a noisy room, one by one or live.
+
+use crate::audio;
+use crate::corpus::Recording;
+use crate::vary::{RATE_HZ, anywhere, convolve, mix, read_sounds};
+use anyhow::{Context, Result};
+use rand::seq::SliceRandom;
+use rayon::prelude::*;
+use std::path::PathBuf;
+use undertone_core::vector::add_scaled;
+use undertone_core::{Opinion, Pack, SAMPLE_RATE_HZ, Stream, Verdict};
+use undertone_train::{Progress, random};
+
+/// Played to one stream. It is fixed, so that the number of cores changes nothing.
+const SESSION_CLIPS: usize = 200;
+
+#[derive(Default)]
+pub struct Playback {
+    /// An impulse response.
+    room: Option<Vec<f32>>,
+    /// With its level under the speech, in dB.
+    noise: Option<(Vec<f32>, f32)>,
+    /// Clips follow each other through the live path, in random order, this many seconds apart.
+    live_gap_s: Option<f32>,
+}
+
+impl Playback {
+    pub fn new(
+        room: Option<PathBuf>,
+        noise: Option<(PathBuf, f32)>,
+        live_gap_s: Option<f32>,
+    ) -> Result<Self> {
+        let read = |path: PathBuf| read_sounds(&[path]).map(|mut sounds| sounds.remove(0));
+        let noise = noise.map(|(path, snr_db)| read(path).map(|noise| (noise, snr_db)));
+        Ok(Self { room: room.map(read).transpose()?, noise: noise.transpose()?, live_gap_s })
+    }
+
+    /// What the pack makes of each recording; `None` where it gives no emotion.
+    pub fn verdicts(
+        &self,
+        pack: &Pack,
+        recordings: &[Recording],
+        progress: &dyn Progress,
+    ) -> Result<Vec<Option<Verdict>>> {
+        progress.begin("classifying", recordings.len());
+        let sound = |clip: usize| {
+            progress.step();
+            audio::read(&recordings[clip].path).map(|sound| self.in_the_room(sound, clip))
+        };
+        let mut order: Vec<usize> = (0..recordings.len()).collect();
+        let Some(gap_s) = self.live_gap_s else {
+            let classify = |&clip: &usize| {
+                let reading = audio::classify(pack, &sound(clip)?)
+                    .with_context(|| recordings[clip].path.display().to_string())?;
+                Ok(reading.verdict().cloned())
+            };
+            return order.par_iter().map(classify).collect();
+        };
+        order.shuffle(&mut random(0, &[17]));
+        let session = |clips: &[usize]| {
+            let mut stream = Stream::new(pack, SAMPLE_RATE_HZ, 1)?;
+            let play = |&clip: &usize| {
+                let readings =
+                    stream.push(&[sound(clip)?, vec![0.0; (gap_s * RATE_HZ) as usize]].concat())?;
+                Ok((
+                    clip,
+                    average(
+                        &readings
+                            .iter()
+                            .filter_map(|reading| reading.verdict())
+                            .collect::<Vec<_>>(),
+                    ),
+                ))
+            };
+            clips.iter().map(play).collect::<Result<Vec<_>>>()
+        };
+        let mut verdicts =
+            order.par_chunks(SESSION_CLIPS).map(session).collect::<Result<Vec<_>>>()?.concat();
+        verdicts.sort_by_key(|(clip, _)| *clip);
+        Ok(verdicts.into_iter().map(|(_, verdict)| verdict).collect())
+    }
+
+    fn in_the_room(&self, mut sound: Vec<f32>, clip: usize) -> Vec<f32> {
+        if let Some(room) = &self.room {
+            sound = convolve(&sound, room);
+        }
+        if let Some((noise, snr_db)) = &self.noise {
+            let background = anywhere(noise, sound.len(), &mut random(clip as u64, &[18]));
+            mix(&mut sound, &background, *snr_db);
+        }
+        sound
+    }
+}
+
+/// The mean probabilities. It is confident if most of the readings were.
+fn average(verdicts: &[&Verdict]) -> Option<Verdict> {
+    let first = verdicts.first()?;
+    let mean = |opinion: &dyn Fn(&Verdict) -> &Opinion| {
+        let mut probabilities = vec![0.0; first.fused.labels.len()];
+        for verdict in verdicts {
+            add_scaled(
+                &mut probabilities,
+                (verdicts.len() as f32).recip(),
+                &opinion(verdict).probabilities,
+            );
+        }
+        Opinion { labels: first.fused.labels.clone(), probabilities }
+    };
+    Some(Verdict {
+        fused: mean(&|verdict| &verdict.fused),
+        confident: 2 * verdicts.iter().filter(|verdict| verdict.confident).count() > verdicts.len(),
+        models: first
+            .models
+            .keys()
+            .map(|&model| (model, mean(&|verdict| &verdict.models[&model])))
+            .collect(),
+    })
+}
