@@ -54,7 +54,7 @@ pub fn over_windows<T>(samples: &[f32], mut describe: impl FnMut(&Window) -> T) 
 
 /// One extractor that hears everything must agree with a fresh one for each window, at another gain.
 pub fn assert_depends_on_the_window_alone(extractor: impl Fn() -> Box<dyn Extractor>) {
-    let sound = [syllables(5.0), vec![0.0; 24_000], syllables(1.0)].concat();
+    let sound = [syllables(5.0), noise(1e-4, 1.5), syllables(1.0)].concat();
     let mut kept = extractor();
     let live = over_windows(&sound, |window| kept.features(window));
     let louder: Vec<f32> = sound.iter().map(|sample| 4.0 * sample).collect();

@@ -209,7 +209,7 @@ mod tests {
     fn a_model_that_helps_on_one_corpus_alone_is_not_trusted() {
         let mut cases = cases();
         for case in &mut cases[..10_000] {
-            (case.corpus, case.logs[1][case.label]) = (1, case.logs[1][case.label] + 0.4);
+            (case.corpus, case.logs[1][case.label]) = (1, case.logs[1][case.label] + 0.25);
         }
         let weight = |caps: &[f32]| fit_mix(&cases, caps, &[false; 2]).weights[1];
         assert!(weight(&[4.0; 2]) > 0.1 && weight(&caps(&cases, 2, &[false; 2])) < 0.05);

@@ -33,7 +33,7 @@ fn sound_that_is_not_speech_gets_a_status_and_no_emotion() {
     let tone: Vec<f32> = (0..2400).map(|n| 0.3 * (0.1 * n as f32).sin()).collect();
     for (status, sound) in [
         ("silence", vec![0.0; 32_000]),
-        ("too-short", Vec::new()),
+        ("too-short", vec![0.0; 100]),
         ("too-short", [vec![0.0; 8000], tone, vec![0.0; 8000]].concat()),
         ("noise", vary::fan(32_000, random)),
         ("noise", vary::typing(32_000, random)),

@@ -24,7 +24,7 @@ fn corpus(name: &str) -> Option<PathBuf> {
         let lack = format!("set UNDERTONE_CORPORA to a folder that holds {name}");
         assert!(std::env::var_os("UNDERTONE_REQUIRE_CORPORA").is_none(), "{lack}");
         // The test harness would swallow `eprintln!`.
-        writeln!(std::io::stderr(), "skipped: {lack}").unwrap();
+        std::io::stderr().write_all(format!("skipped: {lack}\n").as_bytes()).unwrap();
     }
     found
 }

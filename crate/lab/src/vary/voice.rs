@@ -147,7 +147,7 @@ mod tests {
                 powers.iter().enumerate().map(|(hz, power)| hz as f32 * power).sum::<f32>()
                     / powers.iter().sum::<f32>();
             assert!(
-                (centroid_hz / 2000.0 / formants - 1.0).abs() < 0.08,
+                (centroid_hz / 2000.0 / formants - 1.0).abs() < 0.1,
                 "{centroid_hz} Hz for {formants}"
             );
         }

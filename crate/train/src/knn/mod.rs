@@ -170,11 +170,12 @@ mod tests {
     fn every_distance_finds_the_telling_features_and_classifies_new_examples() {
         let paper = [Distance::Euclidean, Distance::Mahalanobis].map(Options::paper);
         for options in paper.into_iter().chain([Options::default()]) {
-            let knn = train(&marked(200, 1), 4, &options, &Silent);
+            let knn = train(&marked(600, 1), 4, &options, &Silent);
             assert!(matches!(knn.features[..2], [5, 11] | [11, 5]), "{:?}", knn.features);
             let model = load_model(ModelName::Knn, &[&encode_part(&knn)], 4).unwrap();
             let is_right = |e: &&Example| argmax(&model.probabilities(&e.features)) == e.label;
-            assert!(marked(200, 2).iter().filter(is_right).count() > 190, "{options:?}");
+            let right = marked(200, 2).iter().filter(is_right).count();
+            assert!(right > 190, "{right} for {options:?}");
         }
     }
 

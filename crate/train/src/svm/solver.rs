@@ -51,9 +51,9 @@ pub fn solve(kernel: &Matrix, targets: &[Target], c: f32) -> Solution {
         }
         let up_kernel = &column(kernel, up)[..count];
         let curvature = |k: usize| (diagonal[up] + diagonal[k] - 2.0 * up_kernel[k]).max(1e-6);
-        for k in 0..count {
-            let gap = (top + scores[k]).max(0.0);
-            scores[k] = gap * gap / curvature(k);
+        for (k, score) in scores[..count].iter_mut().enumerate() {
+            let gap = (top + *score).max(0.0);
+            *score = gap * gap / curvature(k);
         }
         let (down, _) = largest(&scores);
         let step = ((top - residuals[down]) / curvature(down))

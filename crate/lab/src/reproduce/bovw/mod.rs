@@ -58,15 +58,13 @@ pub fn reproduce(dataset: &Dataset, setting: Setting) -> Result<Report> {
     introduce(&mut report, &bench, setting);
     vocabulary_size(&mut report, &bench, &corpora[0])?;
     noise(&mut report, &bench, &corpora[0])?;
-    baselines(&mut report, &bench, "both baselines", &corpora)?;
+    baselines(&mut report, &bench, "Both baselines", &corpora)?;
     if corpora.len() > 1 {
         across(&mut report, &bench, &corpora)?;
     }
     for moods in whole.iter().map(moods_of_children).filter(|moods| moods.labels.len() == 3) {
         let title = format!("{}: positive, neutral and negative in children", moods.name());
-        let moods = [cut_down(moods)?];
-        let ours = baselines(&mut report, &bench, &title, &moods)?;
-        report.confusion("Ours, all runs together", &moods[0].labels, &ours.score);
+        baselines(&mut report, &bench, &title, &[cut_down(moods)?])?;
     }
     Ok(report)
 }
@@ -154,13 +152,7 @@ fn noise(report: &mut Report, bench: &Bench, corpus: &Dataset) -> Result<()> {
     Ok(())
 }
 
-/// Gives our form's figure on the last corpus.
-fn baselines(
-    report: &mut Report,
-    bench: &Bench,
-    title: &str,
-    corpora: &[Dataset],
-) -> Result<Figure> {
+fn baselines(report: &mut Report, bench: &Bench, title: &str, corpora: &[Dataset]) -> Result<()> {
     let words = bench.budget.kmeans.words;
     report.heading(title);
     report.text(format!(
@@ -168,7 +160,7 @@ fn baselines(
     ));
     let methods = [BASELINES[0], BASELINES[1], TWO_SECONDS, OURS];
     let (mut table, mut wins, mut ours) =
-        (Table::new([""].into_iter().chain(methods.map(|(name, _)| name))), 0, None);
+        (Table::new([""].into_iter().chain(methods.map(|(name, _)| name))), 0, Vec::new());
     for corpus in corpora {
         let figure = |&(_, method): &(&str, Method)| {
             Ok(bench
@@ -178,7 +170,7 @@ fn baselines(
         let mut figures: Vec<Figure> = methods.iter().map(figure).collect::<Result<_>>()?;
         table.push(corpus.name(), figures.iter().map(|figure| f1(figure.f1)));
         wins += usize::from(figures[2].f1 > figures[0].f1.max(figures[1].f1));
-        ours = figures.pop();
+        ours.extend(figures.pop());
     }
     report.table(table);
     report.claim(
@@ -186,7 +178,14 @@ fn baselines(
         4 * wins >= 3 * corpora.len(),
         format!("it does on {wins} of {} corpora", corpora.len()),
     );
-    Ok(ours.expect("there is a corpus"))
+    for (corpus, ours) in corpora.iter().zip(ours) {
+        report.confusion(
+            format!("Ours on {}, all runs together", corpus.name()),
+            &corpus.labels,
+            &ours.score,
+        );
+    }
+    Ok(())
 }
 
 fn across(report: &mut Report, bench: &Bench, corpora: &[Dataset]) -> Result<()> {
