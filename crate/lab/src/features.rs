@@ -21,8 +21,6 @@ pub struct Take<'a> {
     pub clip: usize,
     /// `None` for the sound as it was recorded.
     pub variation: Option<(&'a Variety, u64)>,
-    /// Whether a varied take also has a background before and after its speech.
-    pub surrounded: bool,
 }
 
 impl<'a> Take<'a> {
@@ -31,7 +29,7 @@ impl<'a> Take<'a> {
         recordings
             .iter()
             .enumerate()
-            .map(|(clip, recording)| Self { recording, clip, variation: None, surrounded: false })
+            .map(|(clip, recording)| Self { recording, clip, variation: None })
             .collect()
     }
 
@@ -42,9 +40,6 @@ impl<'a> Take<'a> {
             samples = as_child(&samples, self.recording, &mut random(self.clip as u64, &[20]));
         }
         Ok(match self.variation {
-            Some((variety, seed)) if self.surrounded => {
-                variety.surround(variety.vary(samples, self.recording, seed), seed)
-            }
             Some((variety, seed)) => variety.vary(samples, self.recording, seed),
             None => samples,
         })
@@ -53,9 +48,6 @@ impl<'a> Take<'a> {
     pub(crate) fn key(&self) -> Result<cache::Key> {
         let variation = self.variation.map(|(variety, seed)| (variety.key(self.recording), seed));
         let mut key = cache::key(&(cache::file_key(&self.recording.path)?, variation));
-        if self.surrounded {
-            key = cache::key(&(key, "surrounded"));
-        }
         if self.recording.made_child {
             key = cache::key(&(key, self.clip, self.recording.column("sex")));
         }

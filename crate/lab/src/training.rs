@@ -18,9 +18,6 @@ pub const MIN_CLIPS_PER_LABEL: usize = 4;
 /// However rare its label, a recording is not varied more than this many times the average.
 const MAX_COPIES_RATIO: f32 = 4.0;
 
-/// Of the varied copies.
-const SURROUNDED_ONE_IN: u64 = 4;
-
 #[derive(Clone)]
 pub struct Options {
     pub models: Vec<ModelName>,
@@ -146,14 +143,9 @@ fn plan_takes<'a>(dataset: &'a Dataset, variety: &'a Variety, options: &Options)
         let copies =
             (options.copies * weight.min(MAX_COPIES_RATIO) + random.random::<f32>()) as usize;
         takes.push(take);
-        takes.extend((0..copies).map(|_| {
-            let seed = random.next_u64();
-            Take {
-                variation: Some((variety, seed)),
-                surrounded: seed.is_multiple_of(SURROUNDED_ONE_IN),
-                ..take
-            }
-        }));
+        takes.extend(
+            (0..copies).map(|_| Take { variation: Some((variety, random.next_u64())), ..take }),
+        );
     }
     takes
 }

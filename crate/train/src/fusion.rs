@@ -8,6 +8,9 @@ use undertone_core::{Blend, ModelName, blend, log_probabilities};
 
 /// The share of confident readings that are right, on the held-out voices.
 const CONFIDENT_ACCURACY: f32 = 0.7;
+/// That share must hold by this margin, so that lucky answers set no threshold. It is wide because
+/// answers about one speaker are not independent.
+const STANDARD_ERRORS: f32 = 3.0;
 /// However good a model is on held-out voices, less than even odds is not confidence.
 const LEAST_CONFIDENT: f32 = 0.5;
 /// A weight above zero keeps a lone model's order of labels, even if it did no better than chance.
@@ -156,8 +159,7 @@ fn keep_everyday(cases: &[Case], mix: &mut Mix) {
     }
 }
 
-/// The lowest top probability above which [`CONFIDENT_ACCURACY`] holds by two standard errors, so
-/// that lucky answers set no threshold; 1 if there is none.
+/// The lowest top probability above which [`CONFIDENT_ACCURACY`] holds; 1 if there is none.
 fn fit_threshold(cases: &[Case], mix: &Mix) -> f32 {
     let outcome = |case: &Case| {
         let p = mix.of(case);
@@ -170,7 +172,7 @@ fn fit_threshold(cases: &[Case], mix: &Mix) -> f32 {
         all += importance;
         right += if is_right { importance } else { 0.0 };
         let standard_error = (CONFIDENT_ACCURACY * (1.0 - CONFIDENT_ACCURACY) / all).sqrt();
-        if right / all >= CONFIDENT_ACCURACY + 2.0 * standard_error {
+        if right / all >= CONFIDENT_ACCURACY + STANDARD_ERRORS * standard_error {
             threshold = top;
         }
     }
@@ -239,7 +241,7 @@ mod tests {
     }
 
     /// Half of the answers are sure and right. The others are less and less sure, and wrong, so seven in
-    /// ten are right down to the 379th of those: 1000 / 1379 is 0.7 and two standard errors of 0.0123.
+    /// ten are right down to the 356th of those: 1000 / 1356 is 0.7 and three standard errors of 0.0124.
     #[test]
     fn the_threshold_is_where_seven_in_ten_are_right() {
         let case = |p: f32, label| Case {
@@ -252,7 +254,7 @@ mod tests {
             .flat_map(|n| [case(0.99, 0), case(0.9 - f32::from(n) / 4000.0, 1)])
             .collect();
         assert!(
-            (fit_threshold(&ranked, &unbiased([1.0, 0.0])) - (0.9 - 378.0 / 4000.0)).abs() < 1e-3
+            (fit_threshold(&ranked, &unbiased([1.0, 0.0])) - (0.9 - 355.0 / 4000.0)).abs() < 1e-3
         );
         assert_eq!(fit_threshold(&cases(), &unbiased([0.0, 1.0])), 1.0);
     }

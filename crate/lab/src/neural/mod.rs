@@ -81,9 +81,6 @@ impl NeuralFront {
         if steps == 0 {
             return Ok(start);
         }
-        // The encoder's steps are spent on speech. What surrounds it is left to the last head.
-        let takes: &[Take] =
-            &takes.iter().map(|&take| Take { surrounded: false, ..take }).collect::<Vec<_>>();
         let (cache, seed) = (options.cache.as_deref(), options.seed);
         let drawn: Vec<Take> =
             takes.choose_multiple(&mut random(seed, &[19]), FIRST_HEAD_TAKES).copied().collect();

@@ -40,9 +40,3 @@ pub fn response(random: &mut Random) -> Vec<f32> {
         10f32.powf((tilt_db_per_octave * octave + bumps_db) / 20.0) / band.sqrt()
     })
 }
-
-/// What walls and distance leave of a sound: the treble falls away by 0 to 12 dB an octave.
-pub fn distance(random: &mut Random) -> Vec<f32> {
-    let (corner_hz, slope) = (random.random_range(250.0..1500.0), random.random_range(0.0..2.0f32));
-    filter(|hz| (1.0 + (hz / corner_hz).powi(2)).powf(-0.5 * slope))
-}

@@ -91,27 +91,6 @@ impl Variety {
         cache::key(&(self.key, recording.column("sex"), recording.column("age_group")))
     }
 
-    /// Puts the speech in the middle of a longer spell of babble or noise, as a microphone in a busy
-    /// room hears it. Some of that then ends up in its windows.
-    pub fn surround(&self, samples: Vec<f32>, seed: u64) -> Vec<f32> {
-        let random = &mut random(seed, &[1]);
-        if power(&samples) == 0.0 {
-            return samples;
-        }
-        let [before, after] =
-            [(); 2].map(|()| vec![0.0; (random.random_range(0.0..1.5) * RATE_HZ) as usize]);
-        let mut sound = [&before[..], &samples, &after].concat();
-        let mut background =
-            match self.backgrounds.noises.choose(random).filter(|_| random.random_bool(0.25)) {
-                Some(noise) => anywhere(noise, sound.len(), random),
-                None => self.backgrounds.babble(sound.len(), random),
-            };
-        background =
-            convolve(&convolve(&background, &self.room(random)), &microphone::distance(random));
-        mix(&mut sound, &background, random.random_range(4.0..18.0));
-        sound
-    }
-
     pub fn vary(&self, samples: Vec<f32>, recording: &Recording, seed: u64) -> Vec<f32> {
         let random = &mut random(seed, &[]);
         if power(&samples) == 0.0 {
