@@ -25,6 +25,11 @@ const PEAK_MEMORY: f32 = 0.993;
 const FALSE_START_RATIO: f32 = 160.0;
 /// ...unless it had gone on for this long.
 const FALSE_START_FRAMES: u64 = 150;
+/// A frame 6 dB over nine tenths of a sound that was not speech may be a voice that rises above it.
+const OVER_DIN_RATIO: f32 = 4.0;
+const DIN_QUANTILE: f32 = 0.9;
+/// Less than this says too little about how loud a din gets.
+const DIN_FRAMES: usize = 45;
 /// Within a long stretch, a clip pools windows that overlap by half.
 const POOLING_FRAMES: u64 = 150;
 /// A steady background louder than this is "noise", not "silence".
@@ -37,6 +42,10 @@ struct Open {
     /// The end of the last window that was offered for pooling.
     pooled: u64,
     peak_power: f32,
+    /// The power of the din that the stretch rose above. What is no louder is a pause.
+    floor_power: f32,
+    /// How loud the stretch itself gets, while it is heard as noise.
+    din_power: Option<f32>,
 }
 
 pub struct Gate {
@@ -85,16 +94,21 @@ impl Gate {
         self.meter.push(&frame);
         self.now += 1;
 
-        if self.striking_run >= OPENING_FRAMES && (self.open.is_none() || self.false_start(&frame))
-        {
-            self.open_stretch(&frame);
+        if self.striking_run >= OPENING_FRAMES {
+            match self.open.as_ref().map(|open| open.din_power) {
+                Some(Some(din)) if frame.power > OVER_DIN_RATIO * din => {
+                    self.open_stretch(&frame, din)
+                }
+                Some(_) if !self.false_start(&frame) => {}
+                _ => self.open_stretch(&frame, 0.0),
+            }
         }
         let length = self.stretch.length();
         match &mut self.open {
             Some(open) => {
                 open.peak_power = frame.power.max(open.peak_power * PEAK_MEMORY);
-                if self.audible_run >= OPENING_FRAMES && frame.power > PAUSE_RATIO * open.peak_power
-                {
+                let pause_power = open.floor_power.max(PAUSE_RATIO * open.peak_power);
+                if self.audible_run >= OPENING_FRAMES && frame.power > pause_power {
                     open.sounded = length;
                 }
                 if length - open.sounded >= CLOSING_FRAMES {
@@ -126,14 +140,20 @@ impl Gate {
                 .all(|earlier| frame.power > FALSE_START_RATIO * earlier.power)
     }
 
-    fn open_stretch(&mut self, frame: &Frame) {
+    fn open_stretch(&mut self, frame: &Frame, floor_power: f32) {
         let length = self.stretch.length();
         let candidates =
             self.stretch.frames(length.saturating_sub(self.audible_run as u64)..length);
-        let faint = |earlier: &&Frame| earlier.power < PAUSE_RATIO * frame.power;
+        let faint = |earlier: &&Frame| earlier.power < floor_power.max(PAUSE_RATIO * frame.power);
         let onset = candidates.len() - candidates.iter().take_while(faint).count();
         self.stretch.restart(onset);
-        self.open = Some(Open { sounded: onset as u64, pooled: 0, peak_power: frame.power });
+        self.open = Some(Open {
+            sounded: onset as u64,
+            pooled: 0,
+            peak_power: frame.power,
+            floor_power,
+            din_power: None,
+        });
         // Blocks are counted from the onset, so that the silence before it changes nothing.
         self.next_tick = self.now - onset as u64 + TICK_FRAMES;
     }
@@ -177,6 +197,10 @@ impl Gate {
             None if voice.level_db > NOISE_DB => Sound::Noise,
             None => Sound::Silence,
         };
+        if let Some(open) = self.open.as_mut().filter(|_| judged.is_some()) {
+            let is_din = matches!(sound, Sound::Noise) && window.frames().len() >= DIN_FRAMES;
+            open.din_power = is_din.then(|| loud_power(window.frames()));
+        }
         let frames = match pooled_frames {
             None => self.now - self.last_tick,
             Some(_) => self.stretch.length().min(WINDOW_FRAMES + 2),
@@ -197,4 +221,9 @@ impl Gate {
             self.meter.clear();
         }
     }
+}
+
+fn loud_power(frames: &[Frame]) -> f32 {
+    let mut powers: Vec<f32> = frames.iter().map(|frame| frame.power).collect();
+    *powers.select_nth_unstable_by((DIN_QUANTILE * frames.len() as f32) as usize, f32::total_cmp).1
 }

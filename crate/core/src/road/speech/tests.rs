@@ -114,3 +114,22 @@ fn digital_silence_inside_a_window_gives_a_finite_score() {
     let verdicts = verdicts(&[&word[..], &[0.0; 4000], &word].concat());
     assert!(verdicts.iter().all(|(_, score)| score.is_finite()), "{verdicts:?}");
 }
+
+#[test]
+fn a_stretch_begins_again_where_a_voice_rises_above_a_din() {
+    let swelling = |(n, sample): (usize, f32)| 0.05 * sample * (1.1 + (n as f32 / 400.0).sin());
+    let mut sound: Vec<f32> =
+        harmonics(120.0, 1, 3.0).into_iter().enumerate().map(swelling).collect();
+    crate::vector::add_scaled(&mut sound[24_000..48_000], 1.0, &syllables(190.0, 1.5));
+    let mut pooled = Vec::new();
+    let mut take = |moment: Moment| {
+        pooled.extend(
+            crate::Share::of(&moment).map(|(window, _)| (moment.start_s, window.frames().len())),
+        );
+    };
+    let mut road = Road::new(SAMPLE_RATE_HZ, 1).unwrap();
+    road.push(&sound, &mut take).unwrap();
+    road.finish(&mut take);
+    let [(start_s, frames)] = pooled[..] else { panic!("{pooled:?}") };
+    assert!((start_s - 1.5).abs() < 0.1 && (135..165).contains(&frames), "{pooled:?}");
+}
