@@ -50,7 +50,7 @@ struct Pool {
     answers: Vec<f32>,
     speech: VoiceMeter,
     everything: VoiceMeter,
-    /// Whether a whole stretch was not speech, or was too short to tell; and whether the background was loud.
+    /// Whether a window was not speech, or a whole stretch too short to tell; and whether the background was loud.
     noisy_stretch: bool,
     short_stretch: bool,
     noisy_background: bool,
@@ -111,8 +111,8 @@ impl Pool {
             (Sound::Speech(_), _) if moment.live || self.speech.is_empty() => {
                 self.speech.push_voice(&moment.voice)
             }
-            (Sound::Noise, true) => self.noisy_stretch = true,
-            (Sound::Noise, false) => self.noisy_background = true,
+            (Sound::Noise, _) if moment.judged.is_some() => self.noisy_stretch = true,
+            (Sound::Noise, _) => self.noisy_background = true,
             (Sound::TooShort, true) => self.short_stretch = true,
             _ => {}
         }
