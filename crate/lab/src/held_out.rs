@@ -33,9 +33,8 @@ pub struct Run<'a> {
 
 pub fn answers(run: &Run) -> Result<Vec<HeldOut>> {
     let mut cases = Vec::new();
-    for HoldOut { train, test, everyday } in
-        hold_outs(run.takes, &run.described[0], run.options.seed)
-    {
+    let hold_outs = hold_outs(run.takes, &run.described[0], run.options.seed);
+    for (group, HoldOut { train, test, everyday }) in hold_outs.into_iter().enumerate() {
         let test = [&everyday[..], &run.some_of(&test, TEST_TAKES)].concat();
         let answers: Vec<_> = (0..run.fronts.len())
             .map(|model| run.answer(model, &train, &test))
@@ -47,6 +46,7 @@ pub fn answers(run: &Run) -> Result<Vec<HeldOut>> {
             Some(HeldOut {
                 label: recording.label,
                 corpus: recording.corpus,
+                group,
                 everyday: place < everyday.len(),
                 answers,
             })

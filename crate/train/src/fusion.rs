@@ -24,6 +24,8 @@ const NEWTON_SWEEPS: usize = 12;
 pub struct HeldOut {
     pub label: usize,
     pub corpus: usize,
+    /// What was held out together: a corpus, or some speakers.
+    pub group: usize,
     /// From a corpus of one label, such as calm reading. It only bounds that label's bias.
     pub everyday: bool,
     /// Each model's probabilities.
@@ -45,7 +47,7 @@ pub fn fit_blends(models: &[ModelName], labels: usize, cases: &[HeldOut]) -> Vec
         let case = |case: &HeldOut, importance| Case {
             logs: members.iter().map(|&model| log_probabilities(&case.answers[model])).collect(),
             label: case.label,
-            corpus: case.corpus,
+            group: case.group,
             importance,
         };
         let cases: Vec<Case> =
@@ -65,7 +67,7 @@ pub fn fit_blends(models: &[ModelName], labels: usize, cases: &[HeldOut]) -> Vec
 struct Case {
     logs: Vec<Vec<f32>>,
     label: usize,
-    corpus: usize,
+    group: usize,
     importance: f32,
 }
 
@@ -81,16 +83,16 @@ impl Mix {
     }
 }
 
-/// The most that each model may weigh. Where one leads on every corpus, the others, which may help
-/// on one corpus and harm on the next, are held to the least weight that any corpus gives them.
+/// The most that each model may weigh. Where one leads on every group, the others, which may help
+/// on one group and harm on the next, are held to the least weight that any group gives them.
 fn caps(cases: &[Case], models: usize, biased: &[bool]) -> Vec<f32> {
     let free = vec![WEIGHTS.1; models];
-    let of_corpus = |corpus| {
-        let own: Vec<Case> = cases.iter().filter(|case| case.corpus == corpus).cloned().collect();
+    let of_group = |group| {
+        let own: Vec<Case> = cases.iter().filter(|case| case.group == group).cloned().collect();
         fit_mix(&own, &free, biased).weights
     };
-    let corpora: BTreeSet<usize> = cases.iter().map(|case| case.corpus).collect();
-    let weights: Vec<Vec<f32>> = corpora.into_iter().map(of_corpus).collect();
+    let groups: BTreeSet<usize> = cases.iter().map(|case| case.group).collect();
+    let weights: Vec<Vec<f32>> = groups.into_iter().map(of_group).collect();
     let leaders: BTreeSet<usize> = weights.iter().map(|own| argmax(own)).collect();
     let cap = |model: usize| match leaders.len() > 1 || leaders.contains(&model) {
         true => WEIGHTS.1,
@@ -196,7 +198,7 @@ mod tests {
                 log_probabilities(&p)
             };
             let label = usize::from(random.random::<f32>() > logs(score)[0].exp());
-            Case { logs: vec![logs(2.0 * score), logs(noise)], label, corpus: 0, importance: 1.0 }
+            Case { logs: vec![logs(2.0 * score), logs(noise)], label, group: 0, importance: 1.0 }
         };
         (0..20_000).map(case).collect()
     }
@@ -208,10 +210,10 @@ mod tests {
     }
 
     #[test]
-    fn a_model_that_helps_on_one_corpus_alone_is_not_trusted() {
+    fn a_model_that_helps_on_one_group_alone_is_not_trusted() {
         let mut cases = cases();
         for case in &mut cases[..10_000] {
-            (case.corpus, case.logs[1][case.label]) = (1, case.logs[1][case.label] + 0.25);
+            (case.group, case.logs[1][case.label]) = (1, case.logs[1][case.label] + 0.25);
         }
         let weight = |caps: &[f32]| fit_mix(&cases, caps, &[false; 2]).weights[1];
         assert!(weight(&[4.0; 2]) > 0.1 && weight(&caps(&cases, 2, &[false; 2])) < 0.05);
@@ -233,7 +235,7 @@ mod tests {
         let everyday = |n: u8| Case {
             logs: vec![vec![2.0 + f32::from(n) / 50.0, 0.0], vec![0.0; 2]],
             label: 0,
-            corpus: 0,
+            group: 0,
             importance: 1.0,
         };
         keep_everyday(&(0..100).map(everyday).collect::<Vec<_>>(), &mut mix);
@@ -247,7 +249,7 @@ mod tests {
         let case = |p: f32, label| Case {
             logs: vec![vec![p.ln(), (1.0 - p).ln()]],
             label,
-            corpus: 0,
+            group: 0,
             importance: 1.0,
         };
         let ranked: Vec<Case> = (0..1000u16)

@@ -19,11 +19,12 @@ const PAPER_RUNS: usize = 25;
 const PAPER_ACCURACY: [&str; 3] = ["79.05%", "82.24%", "76.44%"];
 /// The ways of answering, in the order of [`judges`].
 const RULES: [&str; 3] = ["elimination", "one-against-one voting", "chance of surviving"];
-const FORMS: [&str; 2] = ["paper's method", "ours"];
+const FORMS: [&str; 3] = ["paper's method", "ours", "ours with no margin"];
 
 /// The paper's method, which keeps just what selection chose, on its own budget or on ours.
 pub fn paper_options(full: bool) -> Options {
-    let paper = Options { widen: false, max_bytes: usize::MAX, ..Options::default() };
+    let paper =
+        Options { widen: false, winning_margin: 0.0, max_bytes: usize::MAX, ..Options::default() };
     if full {
         let all = usize::MAX;
         Options {
@@ -42,8 +43,9 @@ pub fn paper_options(full: bool) -> Options {
 
 /// A corpus of children and adults serves to compare them, and any other for the main experiments.
 pub fn reproduce(dataset: &Dataset, paper: &Options, setting: Setting) -> Result<Report> {
-    let forms =
-        [paper.clone(), Options::default()].map(|form| Options { seed: setting.seed, ..form });
+    let keenest = Options { widen: true, max_bytes: Options::default().max_bytes, ..paper.clone() };
+    let forms = [paper.clone(), Options::default(), keenest]
+        .map(|form| Options { seed: setting.seed, ..form });
     let mut report = Report::new("CEP: emotion recognition by consecutive elimination");
     let clips = if paper.selection_clips == usize::MAX {
         "all".to_owned()
@@ -53,7 +55,8 @@ pub fn reproduce(dataset: &Dataset, paper: &Options, setting: Setting) -> Result
     report.text(format!(
         "Budget of the paper's method, with the paper's own in brackets: {} runs of selection for each pair (100), each on {clips} clips (all) \
          and {} of the features (384), and a ratio of {} between the values of C and gamma that are tried (1: every one). --full takes the \
-         paper's. \"Ours\" is the form that packs hold: a pair may keep 48, 144 or all 384 features where that does better out of fold.",
+         paper's. \"Ours\" is the form that packs hold: a pair keeps all 384 features unless fewer do clearly better out of fold. \
+         With no margin, it keeps whichever does best, after selection on the budget above.",
         paper.repeats, paper.candidates.min(FEATURES), paper.grid_step
     ));
     let measure = |dataset: Dataset| Measured::new(dataset, &CepFront(paper.clone()), setting);
@@ -72,7 +75,7 @@ pub fn reproduce(dataset: &Dataset, paper: &Options, setting: Setting) -> Result
             lfa_table(&mut report, &corpus.dataset, &plans);
             tuning(&mut report, &corpus, &forms[0], setting)?;
             repeated_folds(&mut report, &corpus, &forms, &plans, setting)?;
-            stricter_protocols(&mut report, &corpus, &forms, setting)?;
+            stricter_protocols(&mut report, &corpus, &forms[..2], setting)?;
         }
     }
     Ok(report)
@@ -121,7 +124,7 @@ fn hardest(dataset: &Dataset, plans: &[PairPlan]) -> String {
     pair_name(dataset, hardest.expect("there is a pair"))
 }
 
-fn lfa_table(report: &mut Report, dataset: &Dataset, [paper, ours]: &[Vec<PairPlan>; 2]) {
+fn lfa_table(report: &mut Report, dataset: &Dataset, [paper, ours, _]: &[Vec<PairPlan>; 3]) {
     report.heading(format!("{}: the LFA table", dataset.name()));
     let mut rows: Vec<_> = paper.iter().zip(ours).collect();
     rows.sort_by(|a, b| b.0.pair_accuracy.total_cmp(&a.0.pair_accuracy));
@@ -202,8 +205,8 @@ fn tuning(report: &mut Report, corpus: &Measured, form: &Options, setting: Setti
 fn repeated_folds(
     report: &mut Report,
     corpus: &Measured,
-    forms: &[Options; 2],
-    plans: &[Vec<PairPlan>; 2],
+    forms: &[Options; 3],
+    plans: &[Vec<PairPlan>; 3],
     setting: Setting,
 ) -> Result<()> {
     let (runs, labels) = (setting.runs.unwrap_or(PAPER_RUNS), &corpus.dataset.labels);
@@ -267,7 +270,7 @@ fn repeated_folds(
 fn stricter_protocols(
     report: &mut Report,
     corpus: &Measured,
-    forms: &[Options; 2],
+    forms: &[Options],
     setting: Setting,
 ) -> Result<()> {
     let labels = &corpus.dataset.labels;

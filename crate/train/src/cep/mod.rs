@@ -24,8 +24,11 @@ pub struct Options {
     pub candidates: usize,
     /// Each C and gamma tried is at least this many times the last. 1 is the paper's 100 x 100 grid.
     pub grid_step: f32,
-    /// Whether a pair may keep more features than selection chose, if they do better out of fold.
+    /// Whether a pair may keep more features than selection chose, unless those do clearly better.
     pub widen: bool,
+    /// A smaller set, gamma or C must win by this much log loss. Among so many, one would otherwise
+    /// win by luck. Paper: 0.
+    pub winning_margin: f32,
     /// The most examples of a pair that the search, and then the SVM itself, work on.
     pub search_examples: usize,
     pub fit_examples: usize,
@@ -42,6 +45,7 @@ impl Default for Options {
             candidates: 96,
             grid_step: 3.0,
             widen: true,
+            winning_margin: 0.06,
             search_examples: 800,
             fit_examples: 4000,
             max_bytes: 360_000,

@@ -16,9 +16,6 @@ const C_UNIT: f32 = 0.1;
 const GAMMA_UNIT: f32 = 0.01;
 /// The numbers of features that widening tries.
 const WIDER: [usize; 3] = [384, 144, 48];
-/// Under widening, a smaller set, gamma or C must win by this much log loss. Among so many, one
-/// would otherwise win by luck.
-const WINNING_MARGIN: f32 = 0.06;
 
 /// The paper's multiples of `unit`, thinned so that each is at most `1 / step` of the next.
 fn grid(unit: f32, step: f32) -> Vec<f32> {
@@ -52,7 +49,6 @@ pub fn plan_pair(
     let wider =
         WIDER.into_iter().filter(|_| options.widen).map(|size| size.min(ranking.features.len()));
     let cs = grid(C_UNIT, options.grid_step);
-    let margin = if options.widen { WINNING_MARGIN } else { 0.0 };
     let mut best: Option<(f32, PairPlan)> = None;
     for size in wider.chain([ranking.selected]) {
         let distances_of = |ranking: &Ranking| {
@@ -71,7 +67,7 @@ pub fn plan_pair(
             for (&c, decisions) in cs.iter().zip(&decisions_by_c) {
                 // Log loss ranks settings as accuracy does, with far fewer ties and less luck.
                 let (sigmoid, loss) = calibrate(decisions, &targets);
-                if best.as_ref().is_none_or(|(lowest, _)| loss < lowest - margin) {
+                if best.as_ref().is_none_or(|(lowest, _)| loss < lowest - options.winning_margin) {
                     let (features, pair_accuracy) =
                         (ranking.features[..size].to_vec(), accuracy(decisions, &targets));
                     best = Some((
