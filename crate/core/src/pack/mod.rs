@@ -105,26 +105,17 @@ impl Pack {
     pub fn verdict(&self, answers: &[Vec<f32>]) -> Verdict {
         let logs: Vec<Vec<f32>> = answers.iter().map(|answer| log_probabilities(answer)).collect();
         let members = || self.members.iter().zip(logs.iter().map(Vec::as_slice));
-        let opinion = |biases: &[f32], weighted: &mut dyn Iterator<Item = (f32, &[f32])>| Opinion {
-            labels: self.labels.clone(),
-            probabilities: blend(biases, weighted),
-        };
+        let opinion = |probabilities| Opinion { labels: self.labels.clone(), probabilities };
         let fused =
-            opinion(&self.biases, &mut members().map(|(member, logs)| (member.weight, logs)));
+            opinion(blend(&self.biases, members().map(|(member, logs)| (member.weight, logs))));
+        let alone = |(member, logs): (&Member, &[f32])| {
+            let tempered = blend(&member.biases_alone, [(member.weight_alone, logs)].into_iter());
+            (member.name, opinion(tempered))
+        };
         Verdict {
             confident: fused.probabilities[argmax(&fused.probabilities)] > self.confident_above,
             fused,
-            models: members()
-                .map(|(member, logs)| {
-                    (
-                        member.name,
-                        opinion(
-                            &member.biases_alone,
-                            &mut [(member.weight_alone, logs)].into_iter(),
-                        ),
-                    )
-                })
-                .collect(),
+            models: members().map(alone).collect(),
         }
     }
 }

@@ -95,12 +95,11 @@ impl Gate {
         self.now += 1;
 
         if self.striking_run >= OPENING_FRAMES {
-            match self.open.as_ref().map(|open| open.din_power) {
-                Some(Some(din)) if frame.power > OVER_DIN_RATIO * din => {
-                    self.open_stretch(&frame, din)
-                }
-                Some(_) if !self.false_start(&frame) => {}
-                _ => self.open_stretch(&frame, 0.0),
+            let din = self.open.as_ref().and_then(|open| open.din_power);
+            if let Some(din) = din.filter(|din| frame.power > OVER_DIN_RATIO * din) {
+                self.open_stretch(&frame, din);
+            } else if self.open.is_none() || self.false_start(&frame) {
+                self.open_stretch(&frame, 0.0);
             }
         }
         let length = self.stretch.length();

@@ -21,7 +21,6 @@ use std::sync::Arc;
 use undertone_core::neural::Encoder;
 use undertone_core::{Extractor, encode_part};
 use undertone_train::examples::balance;
-
 use undertone_train::{Example, Progress, random};
 
 /// An encoder that only answers for held-out voices gets this share of the steps.
