@@ -67,7 +67,7 @@ impl Repeatable {
 #[command(next_help_heading = "Training")]
 pub struct Training {
     #[command(flatten)]
-    repeatable: Repeatable,
+    pub repeatable: Repeatable,
     /// Varied copies of each clip, on average [default: 2; to evaluate a paper's model, 0]
     #[arg(long, value_name = "N")]
     copies: Option<f32>,
@@ -103,6 +103,7 @@ impl Training {
             seed: self.repeatable.seed,
             copies,
             sounds: Sounds { noises: self.noises.clone(), rooms: self.rooms.clone() },
+            calibration: false,
             cache: self.repeatable.cache(),
             cep: self.cep.over(Default::default())?,
             knn: self.forms.knn(),

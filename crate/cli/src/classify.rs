@@ -1,11 +1,11 @@
 use crate::arguments::Models;
 use crate::packs;
 use crate::readings::{Format, Printer};
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use undertone_core::{Pack, Reading, Stream};
+use undertone_core::{Calibration, Pack, Reading, Stream};
 use undertone_lab::audio;
 
 /// Files classified side by side before their lines are printed, in order.
@@ -22,6 +22,9 @@ pub struct Classify {
     /// Four readings a second, instead of one for each file
     #[arg(long)]
     timeline: bool,
+    /// Calm speech by the same voice and microphone, a file or a folder: readings are relative to it
+    #[arg(long, value_name = "CALM")]
+    calibrate: Option<PathBuf>,
     #[arg(long, default_value = "table")]
     format: Format,
     /// An audio file, or a folder of them
@@ -31,7 +34,11 @@ pub struct Classify {
 
 impl Classify {
     pub fn run(&self) -> Result<ExitCode> {
-        let pack = packs::load(&self.pack, &self.models.names)?;
+        let mut pack = packs::load(&self.pack, &self.models.names)?;
+        if let Some(calm) = &self.calibrate {
+            pack = calibrated(&pack, calm)
+                .with_context(|| format!("cannot calibrate on {}", calm.display()))?;
+        }
         let mut printer = Printer::new(self.format, pack.labels(), std::io::stdout().lock())?;
         let mut files = Vec::new();
         for path in &self.paths {
@@ -59,6 +66,15 @@ impl Classify {
         }
         Ok(if printer.any_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
     }
+}
+
+fn calibrated(pack: &Pack, calm: &Path) -> Result<Pack> {
+    let calibrator = pack.calibrator()?;
+    let sample = |file: &PathBuf| {
+        audio::sample_file(&calibrator, file).with_context(|| file.display().to_string())
+    };
+    let samples: Vec<_> = audio::find(calm)?.par_iter().map(sample).collect::<Result<_>>()?;
+    Ok(pack.calibrated(&Calibration::of(&samples)?)?)
 }
 
 /// Prints readings as they come. Only a failure to print is an error here: the file's own is a line.

@@ -1,19 +1,21 @@
 use crate::arguments::{Corpora, DEFAULT_COPIES, Models, Training, at_least};
 use crate::packs;
 use crate::progress::Bar;
+use crate::scores::{as_json, write_table};
 use anyhow::Result;
 use clap::ValueEnum;
-use serde_json::{Map, Value, json};
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::PathBuf;
 use undertone_core::ModelName;
+use undertone_lab::corpus::Dataset;
 use undertone_lab::evaluate::{self, Evaluation, Protocol};
+use undertone_lab::personal::{Method, Personal};
 use undertone_lab::playback::Playback;
-use undertone_lab::reproduce::{Table, percent};
-use undertone_train::score::Score;
 
 /// Scores a pack on labelled recordings, or trains and tests inside them
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("personal").conflicts_with_all(["protocol", "live"]))]
 pub struct Evaluate {
     #[command(flatten)]
     models: Models,
@@ -26,6 +28,15 @@ pub struct Evaluate {
     /// [default: 4 for kfold; for speakers, one each up to 10]
     #[arg(long, value_name = "N", value_parser = at_least(2), requires = "protocol")]
     folds: Option<usize>,
+    /// Calibrate on N neutral clips of each speaker, and leave those out of the score
+    #[arg(long, value_name = "N", value_parser = at_least(1), group = "personal")]
+    calibrate: Option<usize>,
+    /// Teach N clips of each label by each speaker, as the page does, and score the speaker's others
+    #[arg(long, value_name = "N", value_parser = at_least(1), group = "personal")]
+    teach: Option<usize>,
+    /// The seeded draws of those clips to average over
+    #[arg(long, value_name = "N", value_parser = at_least(1), default_value_t = 10, requires = "personal")]
+    draws: usize,
     /// Play the test clips in the room that has this impulse response
     #[arg(long, value_name = "FILE")]
     test_room: Option<PathBuf>,
@@ -71,61 +82,20 @@ enum Format {
     Json,
 }
 
+/// An evaluation, the models in it, and its protocol in words.
+type Scored = (Evaluation, Vec<ModelName>, String);
+
 impl Evaluate {
     pub fn run(&self) -> Result<()> {
         let dataset = self.corpora.load()?;
         let noise = self.test_noise.clone().map(|noise| (noise, self.snr.into()));
-        let playback = Playback::new(
-            self.test_room.clone(),
-            noise,
-            self.live.then(|| f32::from(self.gap) / 1000.0),
-        )?;
+        let gap_s = self.live.then(|| f32::from(self.gap) / 1000.0);
+        let playback = Playback::new(self.test_room.clone(), noise, gap_s)?;
         let (evaluation, models, method) = match self.protocol {
-            None => {
-                let pack = packs::load(&self.pack, &self.models.names)?;
-                let evaluation = evaluate::of_pack(&pack, &dataset, &playback, &Bar::new())?;
-                (
-                    evaluation,
-                    pack.models().map(|(name, _)| name).collect(),
-                    format!("the pack {} as it is", self.pack.display()),
-                )
-            }
-            Some(name) => {
-                let (protocol, method) = match name {
-                    ProtocolName::Kfold => {
-                        (Protocol::KFold(self.folds.unwrap_or(4)), "random folds of clips")
-                    }
-                    ProtocolName::Speakers => {
-                        (Protocol::Speakers(self.folds.unwrap_or(10)), "speakers held out")
-                    }
-                    ProtocolName::Given => (Protocol::Given, "the corpus's own folds"),
-                };
-                // The papers train on the clips as they were recorded.
-                let copies = |models: &[ModelName]| {
-                    if models == [ModelName::Neural] { DEFAULT_COPIES } else { 0.0 }
-                };
-                let mut options = self.training.options(&self.models, copies)?;
-                options.neural.whisper.get_or_insert_default();
-                (
-                    evaluate::inside_corpus(&dataset, protocol, &options, &playback, &Bar::new())?,
-                    options.models,
-                    method.to_owned(),
-                )
-            }
+            None => self.of_pack(&dataset, &playback)?,
+            Some(protocol) => self.inside_corpus(protocol, &dataset, &playback)?,
         };
-        let unknown: Vec<&str> = dataset
-            .labels
-            .iter()
-            .filter(|label| !evaluation.labels.contains(label))
-            .map(String::as_str)
-            .collect();
-        if !unknown.is_empty() {
-            let clips = dataset.recordings.len() - evaluation.clips.len();
-            eprintln!(
-                "left out {clips} clips with labels that the pack does not know: {}",
-                unknown.join(", ")
-            );
-        }
+        say_what_was_left_out(&dataset, &evaluation);
         let out = &mut std::io::stdout().lock();
         match self.format {
             Format::Json => writeln!(out, "{}", as_json(&evaluation, &models, &method))?,
@@ -133,59 +103,70 @@ impl Evaluate {
         }
         Ok(())
     }
-}
 
-fn as_json(evaluation: &Evaluation, models: &[ModelName], method: &str) -> Value {
-    let labels = &evaluation.labels;
-    let figures = |score: &Score| json!({ "accuracy": score.accuracy, "ua": score.ua, "macroF1": score.macro_f1, "ece": score.ece });
-    let by_label = |values: Vec<Value>| {
-        Map::from_iter(labels.iter().cloned().chain([Table::NO_ANSWER.to_owned()]).zip(values))
-    };
-    let score = evaluation.score(None);
-    let mut json = figures(&score);
-    json["protocol"] = method.into();
-    json["clips"] = score.clips.into();
-    json["confident"] =
-        json!({ "share": score.confident_share, "accuracy": score.confident_accuracy });
-    json["recall"] = by_label(score.recalls.iter().map(|&recall| recall.into()).collect()).into();
-    json["confusion"] = by_label(
-        score
-            .confusion
-            .iter()
-            .map(|row| by_label(row.iter().map(|&clips| clips.into()).collect()).into())
-            .collect(),
-    )
-    .into();
-    json["models"] = models
-        .iter()
-        .map(|&model| (model.as_str(), figures(&evaluation.score(Some(model)))))
-        .collect();
-    json
-}
-
-fn write_table(
-    out: &mut impl Write,
-    evaluation: &Evaluation,
-    models: &[ModelName],
-    method: &str,
-) -> std::io::Result<()> {
-    let mut figures = Table::new(["", "accuracy", "UA", "macro F1", "ECE"]);
-    let fused = (models.len() > 1).then_some(None);
-    for model in fused.into_iter().chain(models.iter().copied().map(Some)) {
-        let Score { accuracy, ua, macro_f1, ece, .. } = evaluation.score(model);
-        let cells = [percent(accuracy), percent(ua), format!("{macro_f1:.3}"), format!("{ece:.3}")];
-        figures.push(model.map_or("fused", ModelName::as_str), cells);
+    fn of_pack(&self, dataset: &Dataset, playback: &Playback) -> Result<Scored> {
+        let neural = self.teach.map(|_| packs::neural(&self.pack)).transpose()?;
+        let names = if neural.is_some() { &["neural".to_owned()] } else { &self.models.names[..] };
+        let pack = packs::load(&self.pack, names)?;
+        let (name, models) = (self.pack.display(), pack.models().map(|(name, _)| name).collect());
+        let Some(clips) = self.calibrate.or(self.teach) else {
+            let evaluation = evaluate::of_pack(&pack, dataset, playback, &Bar::new())?;
+            return Ok((evaluation, models, format!("the pack {name} as it is")));
+        };
+        let (method, words) = match &neural {
+            Some((encoder, guide)) => {
+                (Method::Teach { encoder, guide }, format!("taught {clips} clips of each label"))
+            }
+            None => (Method::Calibrate, format!("calibrated on {clips} neutral clips")),
+        };
+        let Self { draws, .. } = *self;
+        let personal = Personal { method, clips, draws, seed: self.training.repeatable.seed };
+        let evaluation = personal.evaluate(&pack, dataset, playback, &Bar::new())?;
+        Ok((
+            evaluation,
+            models,
+            format!("the pack {name}, {words} by each speaker, in {draws} draws"),
+        ))
     }
-    let score = evaluation.score(None);
-    let right = score
-        .confident_accuracy
-        .map(|share| format!(", and right about {} of those", percent(share)));
-    writeln!(out, "{} clips; {method}\n\n{figures}", score.clips)?;
-    writeln!(
-        out,
-        "confident about {} of clips{}\n",
-        percent(score.confident_share),
-        right.unwrap_or_default()
-    )?;
-    write!(out, "{}", Table::confusion(&evaluation.labels, &score))
+
+    fn inside_corpus(
+        &self,
+        name: ProtocolName,
+        dataset: &Dataset,
+        playback: &Playback,
+    ) -> Result<Scored> {
+        let (protocol, method) = match name {
+            ProtocolName::Kfold => {
+                (Protocol::KFold(self.folds.unwrap_or(4)), "random folds of clips")
+            }
+            ProtocolName::Speakers => {
+                (Protocol::Speakers(self.folds.unwrap_or(10)), "speakers held out")
+            }
+            ProtocolName::Given => (Protocol::Given, "the corpus's own folds"),
+        };
+        // The papers train on the clips as they were recorded.
+        let copies =
+            |models: &[ModelName]| if models == [ModelName::Neural] { DEFAULT_COPIES } else { 0.0 };
+        let mut options = self.training.options(&self.models, copies)?;
+        options.neural.whisper.get_or_insert_default();
+        let evaluation =
+            evaluate::inside_corpus(dataset, protocol, &options, playback, &Bar::new())?;
+        Ok((evaluation, options.models, method.to_owned()))
+    }
+}
+
+fn say_what_was_left_out(dataset: &Dataset, evaluation: &Evaluation) {
+    let known = dataset.under_labels(&evaluation.labels).recordings;
+    let mut unknown = dataset.labels.clone();
+    unknown.retain(|label| !evaluation.labels.contains(label));
+    if !unknown.is_empty() {
+        let (clips, labels) = (dataset.recordings.len() - known.len(), unknown.join(", "));
+        eprintln!("left out {clips} clips with labels that the pack does not know: {labels}");
+    }
+    let scored: BTreeSet<usize> = evaluation.clips.iter().map(|clip| clip.0.speaker).collect();
+    let unscored = known.iter().filter(|recording| !scored.contains(&recording.speaker));
+    let speakers: BTreeSet<&str> = unscored.map(|recording| recording.column("speaker")).collect();
+    if !speakers.is_empty() && !speakers.contains("") {
+        eprintln!("no clip was scored of these speakers: {}", Vec::from_iter(speakers).join(", "));
+    }
 }

@@ -8,6 +8,7 @@ mod packs;
 mod progress;
 mod readings;
 mod reproduce;
+mod scores;
 mod train;
 
 use clap::Parser;

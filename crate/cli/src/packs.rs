@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use std::path::Path;
+use undertone_core::neural::Head;
 use undertone_core::{Manifest, ModelName, Pack, PackContents};
 
 /// The name and the bytes of each manifest and part in models/.
@@ -18,13 +19,14 @@ pub fn load(pack: &Path, models: &[String]) -> Result<Pack> {
         .with_context(|| pack.display().to_string())
 }
 
-/// The part that holds a pack's neural encoder.
-pub fn encoder(pack: &Path) -> Result<Vec<u8>> {
+/// The part that holds a pack's neural encoder, and the head behind it.
+pub fn neural(pack: &Path) -> Result<(Vec<u8>, Head)> {
     let names = [ModelName::Neural.to_string()];
     let mut contents = contents(pack, &names)?;
     Pack::from_contents(&contents, &names).with_context(|| pack.display().to_string())?;
     let files = contents.manifest.files(&[ModelName::Neural])?;
-    Ok(contents.parts.remove(&files[0]).expect("the pack loaded"))
+    let head = Head::from_part(&contents.parts[&files[1]]);
+    Ok(contents.parts.remove(&files[0]).zip(head).expect("the pack loaded"))
 }
 
 fn contents(pack: &Path, models: &[String]) -> Result<PackContents> {

@@ -1,7 +1,7 @@
 use crate::arguments::{Corpora, DEFAULT_COPIES, Models, Training};
 use crate::packs;
 use crate::progress::Bar;
-use anyhow::Result;
+use anyhow::{Context, Result};
 use std::path::PathBuf;
 use undertone_core::ModelName;
 use undertone_lab::{files, training};
@@ -23,6 +23,9 @@ pub struct Train {
     /// Shift every clip whose age_group is not "child" to a child's pitch and formants
     #[arg(long)]
     as_children: bool,
+    /// Also write the packs that were trained with a corpus or some speakers left out
+    #[arg(long, value_name = "FOLDER")]
+    held_out: Option<PathBuf>,
     #[command(flatten)]
     corpora: Corpora,
     #[command(flatten)]
@@ -39,8 +42,12 @@ impl Train {
             .or(bundled)
             .filter(|_| options.models.contains(&ModelName::Neural));
         options.neural.encoder =
-            shared.map(|pack| packs::encoder(&pack)).transpose()?.map(Into::into);
+            shared.map(|pack| packs::neural(&pack)).transpose()?.map(|(encoder, _)| encoder.into());
+        options.calibration = true;
         files::check_writable(&self.out)?;
+        if let Some(folder) = &self.held_out {
+            std::fs::create_dir_all(folder).with_context(|| folder.display().to_string())?;
+        }
         let mut dataset = self.corpora.load()?;
         for recording in &mut dataset.recordings {
             recording.made_child = self.as_children && !recording.is_child();
@@ -50,6 +57,14 @@ impl Train {
             files::write_split_pack(&self.out, &trained.contents)?;
         } else {
             files::write_whole(&self.out, &trained.contents.to_file())?;
+        }
+        if let Some(folder) = &self.held_out {
+            for (round, (corpus, pack)) in (1..).zip(&trained.held_out) {
+                files::write_whole(
+                    &folder.join(format!("{round}-{corpus}.pack")),
+                    &pack.to_file(),
+                )?;
+            }
         }
         for path in &trained.without_speech {
             eprintln!("left out, since no speech was found in it: {}", path.display());

@@ -1,7 +1,9 @@
 use crate::listener::Listener;
 use crate::vector::add_scaled;
 use crate::voice::VoiceMeter;
-use crate::{Error, Heard, Moment, Pack, Reading, Road, Sound, Window};
+use crate::{
+    Error, HOP_SAMPLES, Heard, Moment, Pack, Reading, Road, SAMPLE_RATE_HZ, Sound, Window,
+};
 
 /// A window 20 dB under the clip's speech as a whole is someone in the background.
 const BACKGROUND_RATIO: f32 = 0.01;
@@ -16,6 +18,10 @@ pub struct Share {
 }
 
 impl Share {
+    pub fn seconds(&self) -> f32 {
+        self.frames * HOP_SAMPLES as f32 / SAMPLE_RATE_HZ as f32
+    }
+
     /// The moment's window and its share, if a clip pools it.
     pub fn of<'a>(moment: &Moment<'a>) -> Option<(Window<'a>, Self)> {
         let Sound::Speech(window) = moment.sound else { return None };

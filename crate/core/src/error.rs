@@ -1,4 +1,5 @@
 use crate::road::{CHANNELS, RATES_HZ};
+use crate::{MAX_PACK_BYTES, MAX_SAMPLE_S};
 
 /// Why sound or a pack was refused.
 #[derive(Debug, thiserror::Error)]
@@ -12,7 +13,9 @@ pub enum Error {
     Channels(usize),
     #[error("a sample is {0}; samples must be finite numbers, normally from -1 to 1")]
     Sample(f32),
-    #[error("this is not an Undertone pack; choose a file written by `undertone train`")]
+    #[error(
+        "this is not an Undertone pack; choose one that the page exported or `undertone train` wrote"
+    )]
     NotAPack,
     #[error("the pack is damaged: {0}; fetch or train it again")]
     DamagedPack(String),
@@ -23,6 +26,19 @@ pub enum Error {
     PackVersion { what: &'static str, given: u32, expected: u32 },
     #[error("there is no model \"{given}\" here; choose from {available}")]
     UnknownModel { given: String, available: String },
+    #[error("the file is over {} MB, which is more than any pack", MAX_PACK_BYTES / 1_000_000)]
+    PackTooLarge,
+    #[error(
+        "this cannot be calibrated; that needs the neural model, of a pack that learned from \
+         neutral speech by named speakers"
+    )]
+    CannotCalibrate,
+    #[error("there was {heard_s:.1} s of speech, and it takes {least_s} s; speak for longer")]
+    TooLittleSpeech { heard_s: f32, least_s: f32 },
+    #[error("there was too much noise; find a quieter place, or move closer to the microphone")]
+    TooNoisy,
+    #[error("an example may hold at most {MAX_SAMPLE_S} s of speech; cut it into shorter ones")]
+    ExampleTooLong,
 }
 
 impl Error {
@@ -32,10 +48,14 @@ impl Error {
             Self::SampleRate(_) => "bad-sample-rate",
             Self::Channels(_) => "bad-channels",
             Self::Sample(_) => "bad-samples",
-            Self::NotAPack => "not-a-pack",
+            Self::NotAPack | Self::PackTooLarge => "not-a-pack",
             Self::DamagedPack(_) => "damaged-pack",
             Self::PackVersion { .. } => "pack-version",
             Self::UnknownModel { .. } => "unknown-model",
+            Self::CannotCalibrate => "cannot-calibrate",
+            Self::TooLittleSpeech { .. } => "too-little-speech",
+            Self::TooNoisy => "too-noisy",
+            Self::ExampleTooLong => "too-long",
         }
     }
 }

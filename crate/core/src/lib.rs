@@ -6,18 +6,21 @@
 
 #[cfg(feature = "bovw")]
 pub mod bovw;
+mod calibration;
 pub mod cep;
 mod clip;
 mod contours;
 mod error;
 mod fusion;
 pub mod knn;
+mod labels;
 mod listener;
 mod model;
 pub mod neural;
 mod pack;
 mod reading;
 mod road;
+mod sample;
 pub mod spectrum;
 mod stream;
 pub mod svm;
@@ -26,14 +29,17 @@ mod test_signals;
 pub mod vector;
 mod voice;
 
+pub use calibration::{CALIBRATION_S, CALM_LABEL, Calibration, LEAST_CALIBRATION_S};
 pub use clip::{Clip, Share, pooling_weights};
 pub use contours::{Frame, HOP_SAMPLES, WINDOW_SAMPLES, contours};
 pub use error::Error;
 pub use fusion::{Blend, blend, log_probabilities};
+pub use labels::{canonical_label, is_emotion};
 pub use model::{Extractor, Model, ModelName, encode_part, load_model};
-pub use pack::{FEATURE_VERSION, MAX_LABELS, Manifest, Pack, PackContents, Source};
+pub use pack::{FEATURE_VERSION, MAX_LABELS, MAX_PACK_BYTES, Manifest, Pack, PackContents, Source};
 pub use reading::{Heard, Mood, Opinion, Reading, Verdict};
 pub use road::{Block, Input, Moment, Road, Sound, Stretch, Window};
+pub use sample::{MAX_SAMPLE_S, Sample, Sampler};
 pub use stream::Stream;
 pub use voice::Voice;
 

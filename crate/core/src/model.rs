@@ -1,6 +1,6 @@
 //! The one trait that every model sits behind, and the list of models.
 
-use crate::{Error, Window, cep, knn, neural};
+use crate::{Calibration, Error, Window, cep, knn, neural};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -11,6 +11,10 @@ pub trait Model: Send + Sync {
     fn extractor(&self) -> Box<dyn Extractor>;
     /// One for each of the pack's labels, summing to 1.
     fn probabilities(&self, features: &[f32]) -> Vec<f32>;
+    /// The same model, relative to one voice, if it was trained for that.
+    fn calibrated(&self, _: &Calibration) -> Option<Arc<dyn Model>> {
+        None
+    }
 }
 
 /// Describes windows of speech. They come in order, so it may keep the work that the next will need.
@@ -94,10 +98,7 @@ pub fn load_model(
                 crate::bovw::Bovw::new(&vocabulary, classifier, labels)
             })
             .map(shared),
-        (ModelName::Neural, [encoder, head]) => decode_part(head)
-            .filter(|head: &neural::Head| head.is_sound(labels))
-            .zip(neural::Encoder::from_part(encoder))
-            .map(|(head, encoder)| shared(neural::Neural { encoder: Arc::new(encoder), head })),
+        (ModelName::Neural, _) => neural::Neural::from_parts(parts, labels).map(shared),
         _ => None,
     };
     model.ok_or_else(|| Error::DamagedPack(format!("its {name} model cannot be read")))

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use undertone_core::{Clip, Input, Pack, Reading, SAMPLE_RATE_HZ};
+use undertone_core::{Clip, Input, Pack, Reading, SAMPLE_RATE_HZ, Sample, Sampler};
 use undertone_decode::{Decoder, EXTENSIONS};
 use walkdir::{DirEntry, WalkDir};
 
@@ -56,6 +56,18 @@ pub fn classify_file(pack: &Pack, path: &Path) -> Result<Reading> {
         clip.push(block)?;
     }
     Ok(clip.finish())
+}
+
+/// The features of a file's speech, as much of it as a sample takes.
+pub fn sample_file(pack: &Pack, path: &Path) -> Result<Sample> {
+    let mut decoder = open(path)?;
+    let mut sampler = Sampler::new(pack, decoder.sample_rate_hz(), decoder.channels())?;
+    while !sampler.is_full()
+        && let Some(block) = decoder.next_block()?
+    {
+        sampler.push(block)?;
+    }
+    Ok(sampler.finish())
 }
 
 /// One reading for mono 16 kHz sound.

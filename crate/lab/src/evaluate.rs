@@ -23,6 +23,8 @@ pub enum Protocol {
 pub struct Evaluation {
     pub labels: Vec<String>,
     pub clips: Vec<(Recording, Option<Verdict>)>,
+    /// The repeats of the protocol, whose clips are all there.
+    pub draws: usize,
 }
 
 impl Evaluation {
@@ -41,13 +43,8 @@ impl Evaluation {
     }
 }
 
-/// Scores the pack as it is, on the clips whose label it knows.
-pub fn of_pack(
-    pack: &Pack,
-    dataset: &Dataset,
-    playback: &Playback,
-    progress: &dyn Progress,
-) -> Result<Evaluation> {
+/// The clips whose label the pack knows.
+pub(crate) fn known_clips(pack: &Pack, dataset: &Dataset) -> Result<Dataset> {
     let known = dataset.under_labels(pack.labels());
     ensure!(
         !known.recordings.is_empty(),
@@ -55,10 +52,22 @@ pub fn of_pack(
         pack.labels().join(", "),
         dataset.labels.join(", ")
     );
+    Ok(known)
+}
+
+/// Scores the pack as it is, on the clips whose label it knows.
+pub fn of_pack(
+    pack: &Pack,
+    dataset: &Dataset,
+    playback: &Playback,
+    progress: &dyn Progress,
+) -> Result<Evaluation> {
+    let known = known_clips(pack, dataset)?;
     let verdicts = playback.verdicts(pack, &known.recordings, progress)?;
     Ok(Evaluation {
         clips: known.recordings.into_iter().zip(verdicts).collect(),
         labels: known.labels,
+        draws: 1,
     })
 }
 
@@ -83,7 +92,7 @@ pub fn inside_corpus(
             .clips,
         );
     }
-    Ok(Evaluation { labels: dataset.labels.clone(), clips })
+    Ok(Evaluation { labels: dataset.labels.clone(), clips, draws: 1 })
 }
 
 /// For each fold, the positions of the recordings to train on and to test on.
@@ -103,14 +112,7 @@ pub fn splits(
             folds::deal(&items, count, random).iter().map(|fold| Some(fold.to_string())).collect()
         }
         Protocol::Speakers(count) => {
-            if let Some(recording) =
-                recordings.iter().find(|recording| recording.column("speaker").is_empty())
-            {
-                anyhow::bail!(
-                    "{} has no speaker; holding speakers out needs a speaker column in labels.csv",
-                    recording.path.display()
-                );
-            }
+            dataset.require_speakers()?;
             ensure!(
                 recordings.iter().any(|recording| recording.speaker != recordings[0].speaker),
                 "all the clips are of one speaker, so none can be held out; use --protocol kfold"

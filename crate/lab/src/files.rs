@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use std::fs;
 use std::io::Write;
 use std::path::Path;
-use undertone_core::{Manifest, ModelName, PackContents};
+use undertone_core::{Error, MAX_PACK_BYTES, Manifest, ModelName, PackContents};
 
 fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
@@ -43,6 +43,7 @@ pub fn write_split_pack(path: &Path, contents: &PackContents) -> Result<()> {
 /// A one-file pack; or a manifest, with the parts of the models that `names` ask for.
 pub fn read_pack(path: &Path, names: &[String]) -> Result<PackContents> {
     let read = || -> Result<PackContents> {
+        anyhow::ensure!(fs::metadata(path)?.len() <= MAX_PACK_BYTES as u64, Error::PackTooLarge);
         let bytes = fs::read(path)?;
         if PackContents::is_file(&bytes) {
             return Ok(PackContents::from_file(&bytes)?);

@@ -11,6 +11,7 @@ pub mod features;
 pub mod files;
 mod held_out;
 pub mod neural;
+pub mod personal;
 pub mod playback;
 pub mod recipe;
 pub mod reproduce;

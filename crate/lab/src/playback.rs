@@ -45,7 +45,7 @@ impl Playback {
         progress.begin("classifying", recordings.len());
         let sound = |clip: usize| {
             progress.step();
-            audio::read(&recordings[clip].path).map(|sound| self.in_the_room(sound, clip))
+            self.sound(recordings, clip)
         };
         let mut order: Vec<usize> = (0..recordings.len()).collect();
         let Some(gap_s) = self.live_gap_s else {
@@ -80,7 +80,9 @@ impl Playback {
         Ok(verdicts.into_iter().map(|(_, verdict)| verdict).collect())
     }
 
-    fn in_the_room(&self, mut sound: Vec<f32>, clip: usize) -> Vec<f32> {
+    /// One of the recordings as it is heard in the room, mono at 16 kHz.
+    pub fn sound(&self, recordings: &[Recording], clip: usize) -> Result<Vec<f32>> {
+        let mut sound = audio::read(&recordings[clip].path)?;
         if let Some(room) = &self.room {
             sound = convolve(&sound, room);
         }
@@ -88,7 +90,7 @@ impl Playback {
             let background = anywhere(noise, sound.len(), &mut random(clip as u64, &[18]));
             mix(&mut sound, &background, *snr_db);
         }
-        sound
+        Ok(sound)
     }
 }
 

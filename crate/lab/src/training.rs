@@ -2,15 +2,16 @@
 
 use crate::corpus::Dataset;
 use crate::features::{Take, describe};
-use crate::held_out::{self, Run};
+use crate::held_out::{Round, Run};
 use crate::recipe::{self, Front, fit};
 use crate::vary::{Sounds, Variety};
 use anyhow::{Result, bail, ensure};
 use rand::{Rng, RngCore};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
-use undertone_core::{MAX_LABELS, ModelName, PackContents, Source};
+use undertone_core::{Blend, CALM_LABEL, MAX_LABELS, ModelName, PackContents, Source};
 use undertone_train::examples::balancing_factors;
-use undertone_train::fusion::fit_blends;
+use undertone_train::fusion::{HeldOut, fit_blends};
 use undertone_train::{Progress, random};
 
 /// With fewer, some split inside training would be left with none.
@@ -25,6 +26,8 @@ pub struct Options {
     /// Varied copies of each recording, on average. Small corpora and rare labels get more.
     pub copies: f32,
     pub sounds: Sounds,
+    /// Whether to train for calibration too, where the clips allow it.
+    pub calibration: bool,
     pub cache: Option<PathBuf>,
     pub cep: undertone_train::cep::Options,
     pub knn: undertone_train::knn::Options,
@@ -40,6 +43,7 @@ impl Default for Options {
             seed: 0,
             copies: 0.0,
             sounds: Sounds::default(),
+            calibration: false,
             cache: None,
             cep: Default::default(),
             knn: Default::default(),
@@ -52,6 +56,8 @@ impl Default for Options {
 
 pub struct Trained {
     pub contents: PackContents,
+    /// The packs that answered for voices that were left out, each with the corpus of those.
+    pub held_out: Vec<(String, PackContents)>,
     /// The recordings that taught nothing, because no speech was found in them.
     pub without_speech: Vec<PathBuf>,
 }
@@ -76,18 +82,36 @@ pub fn train(dataset: &Dataset, options: &Options, progress: &dyn Progress) -> R
         .partition(|(_, windows)| !windows.0.is_empty());
     check_labels(labels, heard.iter().map(|(take, _)| take.recording.label))?;
 
+    let calibrates = options.calibration && options.models.contains(&ModelName::Neural);
     let run = Run {
         takes: &takes,
         fronts: &fronts,
         described: &described,
         labels: labels.len(),
+        calm_label: labels.iter().position(|label| calibrates && label == CALM_LABEL),
         options,
         progress,
     };
-    let cases = held_out::answers(&run)?;
-    let fit_model =
-        |i: usize| fit(fronts[i], takes.iter().zip(&described[i]), labels.len(), progress);
-    let parts = (0..fronts.len()).map(|i| (options.models[i], fit_model(i))).collect();
+    let rounds = run.rounds()?;
+    let blends = |of: fn(&Round) -> &Vec<HeldOut>| {
+        let cases: Vec<&HeldOut> = rounds.iter().flat_map(of).collect();
+        (fit_blends(&options.models, labels.len(), &cases), !cases.is_empty())
+    };
+    let (plain_blends, _) = blends(|round| &round.cases);
+    let (mut calibrated_blends, calibrated) = blends(|round| &round.calibrated_cases);
+
+    let mut parts = BTreeMap::new();
+    for ((&model, &front), described) in options.models.iter().zip(&fronts).zip(&described) {
+        let mut own = fit(front, takes.iter().zip(described), labels.len(), progress);
+        if model == ModelName::Neural && calibrated {
+            own.extend(run.relative_part(0..takes.len(), |at| &described[at]));
+        }
+        parts.insert(model, own);
+    }
+    // Only sets with the neural model are calibrated, and each model is also shown alone.
+    calibrated_blends.retain(|Blend { weights, .. }| {
+        calibrated && (weights.len() == 1 || weights.contains_key(&ModelName::Neural))
+    });
 
     let source = |(corpus, name): (usize, &String)| Source {
         corpus: name.clone(),
@@ -95,13 +119,15 @@ pub fn train(dataset: &Dataset, options: &Options, progress: &dyn Progress) -> R
     };
     let sources =
         dataset.corpora.iter().enumerate().map(source).filter(|source| source.clips > 0).collect();
+    let mut contents = PackContents::new(labels.clone(), sources, parts, plain_blends.clone());
+    contents.manifest.calibrated_blends = calibrated_blends;
+    let held_out = |Round { corpus, parts, .. }| {
+        let pack = PackContents::new(labels.clone(), Vec::new(), parts, plain_blends.clone());
+        (dataset.corpora[corpus].clone(), pack)
+    };
     Ok(Trained {
-        contents: PackContents::new(
-            labels.clone(),
-            sources,
-            parts,
-            fit_blends(&options.models, labels.len(), &cases),
-        ),
+        contents,
+        held_out: rounds.into_iter().map(held_out).collect(),
         without_speech: unheard.iter().map(|(take, _)| take.recording.path.clone()).collect(),
     })
 }

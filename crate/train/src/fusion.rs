@@ -34,8 +34,8 @@ pub struct HeldOut {
 
 /// A blend for every subset of `models`. Strangers drift towards a label that everyday speech was
 /// taught under, so that label gets a bias. Other leans differ from corpus to corpus, and get none.
-pub fn fit_blends(models: &[ModelName], labels: usize, cases: &[HeldOut]) -> Vec<Blend> {
-    let (everyday, cases): (Vec<_>, Vec<_>) = cases.iter().partition(|case| case.everyday);
+pub fn fit_blends(models: &[ModelName], labels: usize, cases: &[&HeldOut]) -> Vec<Blend> {
+    let (everyday, cases): (Vec<&HeldOut>, Vec<_>) = cases.iter().partition(|case| case.everyday);
     let importance = balancing_factors(
         &cases.iter().map(|case| (case.label, case.corpus, 1.0)).collect::<Vec<_>>(),
     );
@@ -61,6 +61,33 @@ pub fn fit_blends(models: &[ModelName], labels: usize, cases: &[HeldOut]) -> Vec
         }
     };
     (1..1 << models.len()).map(fit_subset).collect()
+}
+
+/// The blend of one model, taught from too few examples to fit a threshold to. Its tempered
+/// probability is trusted as it is, unless the model did not clearly beat chance.
+pub fn fit_taught_blend(model: ModelName, labels: usize, cases: &[HeldOut]) -> Blend {
+    let case = |own: &HeldOut, label: usize, importance: f32| Case {
+        logs: vec![log_probabilities(&own.answers[0])],
+        label,
+        group: 0,
+        importance,
+    };
+    // One imagined example more, with any label alike, keeps a perfect score from meaning certainty.
+    let doubt = ((cases.len() * labels) as f32).recip();
+    let doubted = |own| (0..labels).map(move |label| (own, label));
+    let weighed: Vec<Case> = (cases.iter().flat_map(doubted))
+        .map(|(own, label)| case(own, label, doubt + f32::from(label == own.label)))
+        .collect();
+    let mix = fit_mix(&weighed, &[WEIGHTS.1], &vec![false; labels]);
+
+    let (count, chance) = (cases.len() as f32, (labels as f32).recip());
+    let right = cases.iter().filter(|own| argmax(&own.answers[0]) == own.label).count() as f32;
+    let beats_chance = right > count * chance + 1.5 * (count * chance * (1.0 - chance)).sqrt();
+    Blend {
+        weights: [(model, mix.weights[0])].into(),
+        biases: mix.biases,
+        confident_above: if beats_chance { CONFIDENT_ACCURACY } else { 1.0 },
+    }
 }
 
 #[derive(Clone)]

@@ -15,6 +15,7 @@ pub mod points;
 mod progress;
 pub mod score;
 pub mod svm;
+pub mod teach;
 
 pub use examples::Example;
 pub use progress::{Progress, Silent};

@@ -51,6 +51,12 @@ impl Frame {
     }
 }
 
+/// The power that this share of some frames lies under.
+pub(crate) fn power_quantile(frames: &[Frame], share: f32) -> f32 {
+    let mut powers: Vec<f32> = frames.iter().map(|frame| frame.power).collect();
+    *powers.select_nth_unstable_by((share * frames.len() as f32) as usize, f32::total_cmp).1
+}
+
 /// Cuts mono 16 kHz sound into frames. Frame `i` starts at sample `i * HOP_SAMPLES`.
 pub(crate) struct Framer {
     /// The high-passed samples of the frame being gathered.

@@ -2,18 +2,19 @@
 //! linear head on the statistics of what they compute.
 
 mod encoder;
+mod head;
 mod listen;
 mod log_mel;
 mod operators;
 mod weights;
 
 pub use encoder::{Encoder, positions};
+pub use head::{Head, RelativeHead};
 pub use log_mel::{LogMel, MEL_BANDS, Segment};
 pub use weights::Weights;
 
-use crate::vector::{all_finite, dot, softmax};
-use crate::{Extractor, Model};
-use serde::{Deserialize, Serialize};
+use crate::model::decode_part;
+use crate::{Calibration, Extractor, Model};
 use std::sync::Arc;
 
 pub const LAYERS: usize = 2;
@@ -30,40 +31,26 @@ pub const FEATURES: usize = 2 * STREAM_VALUES + HIDDEN_VALUES;
 /// Added to a variance before its root is taken, here and in layer normalisation.
 pub const EPSILON: f32 = 1e-5;
 
-/// Multinomial logistic regression.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Head {
-    /// Subtracted from the features first, so that the sums stay small enough for an `f32`.
-    pub means: Vec<f32>,
-    /// A row for each label.
-    pub weights: Vec<f32>,
-    pub biases: Vec<f32>,
-}
-
-impl Head {
-    pub fn probabilities(&self, features: &[f32]) -> Vec<f32> {
-        let centred: Vec<f32> =
-            features.iter().zip(&self.means).map(|(feature, mean)| feature - mean).collect();
-        let mut scores: Vec<f32> = self
-            .weights
-            .chunks(centred.len())
-            .zip(&self.biases)
-            .map(|(row, bias)| dot(row, &centred) + bias)
-            .collect();
-        softmax(&mut scores);
-        scores
-    }
-
-    pub(crate) fn is_sound(&self, labels: usize) -> bool {
-        [(&self.means, FEATURES), (&self.weights, labels * FEATURES), (&self.biases, labels)]
-            .iter()
-            .all(|(values, length)| values.len() == *length && all_finite(values))
-    }
-}
-
 pub(crate) struct Neural {
-    pub encoder: Arc<Encoder>,
-    pub head: Head,
+    encoder: Arc<Encoder>,
+    head: Head,
+    relative: Option<RelativeHead>,
+}
+
+impl Neural {
+    /// From the encoder, the head and perhaps a relative head, if they can be run over `labels` labels.
+    pub fn from_parts(parts: &[&[u8]], labels: usize) -> Option<Self> {
+        let (encoder, head, relative) = match parts {
+            [encoder, head] => (encoder, head, None),
+            [encoder, head, relative] => {
+                let is_sound = |relative: &RelativeHead| relative.is_sound(labels);
+                (encoder, head, Some(decode_part(relative).filter(is_sound)?))
+            }
+            _ => return None,
+        };
+        let head = Head::from_part(head).filter(|head| head.is_sound(labels))?;
+        Some(Self { encoder: Arc::new(Encoder::from_part(encoder)?), head, relative })
+    }
 }
 
 impl Model for Neural {
@@ -73,5 +60,10 @@ impl Model for Neural {
 
     fn probabilities(&self, features: &[f32]) -> Vec<f32> {
         self.head.probabilities(features)
+    }
+
+    fn calibrated(&self, calibration: &Calibration) -> Option<Arc<dyn Model>> {
+        let head = self.relative.as_ref()?.for_voice(&self.head, &calibration.0);
+        Some(Arc::new(Self { encoder: self.encoder.clone(), head, relative: None }))
     }
 }

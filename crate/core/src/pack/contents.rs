@@ -9,6 +9,8 @@ use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
 
 const MAGIC: &[u8] = b"UNDERTONE\0";
+/// Many times the largest that training writes. Callers refuse a larger file before they read it.
+pub const MAX_PACK_BYTES: usize = 64_000_000;
 
 pub struct PackContents {
     pub manifest: Manifest,
@@ -30,6 +32,7 @@ impl PackContents {
             learned_from,
             models: BTreeMap::new(),
             blends,
+            calibrated_blends: Vec::new(),
         };
         let mut parts = BTreeMap::new();
         for (model, model_parts) in models {
@@ -61,6 +64,9 @@ impl PackContents {
         let mut parts = BTreeMap::new();
         for (model, part) in in_order(&manifest) {
             parts.insert(part.file(model), take(part.bytes)?.to_vec());
+        }
+        if !rest.is_empty() {
+            return Err(Error::DamagedPack("it was altered, and has bytes after its end".into()));
         }
         Ok(Self { manifest, parts })
     }

@@ -21,6 +21,9 @@ pub struct Manifest {
     pub learned_from: Vec<Source>,
     pub models: BTreeMap<ModelName, Vec<Part>>,
     pub blends: Vec<Blend>,
+    /// Those for calibrated readings. A pack without them cannot be calibrated.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub calibrated_blends: Vec<Blend>,
 }
 
 /// A corpus that a pack learned from.
@@ -89,7 +92,7 @@ impl Manifest {
                 && blend.biases.len() == labels.len()
                 && blend.biases.iter().all(|bias| bias.abs() <= 100.0)
         };
-        if !self.blends.iter().all(is_sound) {
+        if !self.blends.iter().chain(&self.calibrated_blends).all(is_sound) {
             return Err(Error::DamagedPack("a weight or a bias is missing or out of range".into()));
         }
         Ok(())
@@ -117,10 +120,5 @@ impl Manifest {
 
     pub(super) fn parts(&self, model: ModelName) -> Result<&[Part], Error> {
         self.choose(&[model.as_str()]).map(|_| &self.models[&model][..])
-    }
-
-    pub(super) fn blend(&self, models: &[ModelName]) -> Result<&Blend, Error> {
-        (self.blends.iter().find(|blend| blend.weights.keys().eq(models)))
-            .ok_or_else(|| Error::DamagedPack("it has no weights for these models together".into()))
     }
 }

@@ -3,30 +3,25 @@
 mod contents;
 mod manifest;
 
-pub use contents::PackContents;
+pub use contents::{MAX_PACK_BYTES, PackContents};
 pub use manifest::{FEATURE_VERSION, MAX_LABELS, Manifest, Source};
 
 use crate::vector::argmax;
-use crate::{Error, Model, ModelName, Opinion, Verdict, blend, load_model, log_probabilities};
+use crate::{
+    Blend, Calibration, Error, Model, ModelName, Opinion, Verdict, blend, load_model,
+    log_probabilities,
+};
 use manifest::Part;
 use std::sync::Arc;
 
-/// The loaded models of a pack. Cloning it is cheap.
-#[derive(Clone)]
+/// The loaded models of a pack. Cloning it is cheap. The default has none, and infers no emotion.
+#[derive(Clone, Default)]
 pub struct Pack {
     labels: Arc<[String]>,
-    members: Arc<[Member]>,
-    biases: Arc<[f32]>,
-    confident_above: f32,
-}
-
-struct Member {
-    name: ModelName,
-    model: Arc<dyn Model>,
-    /// Its weight in the blend of all that are loaded, and in its own.
-    weight: f32,
-    weight_alone: f32,
-    biases_alone: Vec<f32>,
+    models: Arc<[(ModelName, Arc<dyn Model>)]>,
+    blends: Arc<[Blend]>,
+    calibrated_blends: Arc<[Blend]>,
+    provisional: bool,
 }
 
 impl Pack {
@@ -46,30 +41,22 @@ impl Pack {
             };
             Err(Error::DamagedPack(format!("its part {file} {fault}")))
         };
-        let models =
+        let names =
             manifest.choose(&models.iter().map(|model| model.as_str()).collect::<Vec<_>>())?;
-        let together = manifest.blend(&models)?;
-        let member = |&name: &ModelName| {
-            let parts: Vec<&[u8]> = manifest
-                .parts(name)?
-                .iter()
-                .map(|part| checked(name, part))
-                .collect::<Result<_, _>>()?;
-            let alone = manifest.blend(&[name])?;
-            Ok(Member {
-                name,
-                model: load_model(name, &parts, manifest.labels.len())?,
-                weight: together.weights[&name],
-                weight_alone: alone.weights[&name],
-                biases_alone: alone.biases.clone(),
-            })
+        let load = |&name: &ModelName| {
+            let parts = manifest.parts(name)?.iter().map(|part| checked(name, part));
+            let parts: Vec<&[u8]> = parts.collect::<Result<_, _>>()?;
+            Ok((name, load_model(name, &parts, manifest.labels.len())?))
         };
-        Ok(Self {
+        let pack = Self {
             labels: manifest.labels.clone().into(),
-            members: models.iter().map(member).collect::<Result<_, Error>>()?,
-            biases: together.biases[..].into(),
-            confident_above: together.confident_above,
-        })
+            models: names.iter().map(load).collect::<Result<_, Error>>()?,
+            blends: manifest.blends.clone().into(),
+            calibrated_blends: manifest.calibrated_blends.clone().into(),
+            provisional: false,
+        };
+        let lack = || Error::DamagedPack("it has no weights for these models together".into());
+        pack.has_its_blends().then_some(pack).ok_or_else(lack)
     }
 
     /// Loads the models that `names` ask for.
@@ -90,32 +77,72 @@ impl Pack {
 
     /// The same models, but never confident: for while a better one is still on its way.
     pub fn provisional(&self) -> Self {
-        Self { confident_above: f32::INFINITY, ..self.clone() }
+        Self { provisional: true, ..self.clone() }
+    }
+
+    /// The model that measures a voice for [`Self::calibrated`], as a pack of its own.
+    pub fn calibrator(&self) -> Result<Self, Error> {
+        let neural = self.models.iter().filter(|(name, _)| *name == ModelName::Neural);
+        let alone = Self { models: neural.cloned().collect(), ..self.clone() };
+        if alone.models.is_empty() || self.calibrated_blends.is_empty() {
+            return Err(Error::CannotCalibrate);
+        }
+        Ok(alone)
+    }
+
+    /// The same models, with readings that are relative to one voice.
+    pub fn calibrated(&self, calibration: &Calibration) -> Result<Self, Error> {
+        self.calibrator()?;
+        let relative = |(name, model): &(ModelName, Arc<dyn Model>)| match name {
+            ModelName::Neural => Some((*name, model.calibrated(calibration)?)),
+            _ => Some((*name, model.clone())),
+        };
+        let models = self.models.iter().map(relative).collect::<Option<_>>();
+        let pack = Self {
+            models: models.ok_or(Error::CannotCalibrate)?,
+            blends: self.calibrated_blends.clone(),
+            calibrated_blends: Arc::default(),
+            ..self.clone()
+        };
+        pack.has_its_blends().then_some(pack).ok_or(Error::CannotCalibrate)
     }
 
     pub fn labels(&self) -> &[String] {
         &self.labels
     }
 
-    pub fn models(&self) -> impl Iterator<Item = (ModelName, &dyn Model)> {
-        self.members.iter().map(|member| (member.name, &*member.model))
+    pub fn models(&self) -> impl Iterator<Item = (ModelName, &dyn Model)> + Clone {
+        self.models.iter().map(|(name, model)| (*name, &**model))
+    }
+
+    fn blend_of(&self, models: impl Iterator<Item = ModelName> + Clone) -> Option<&Blend> {
+        self.blends.iter().find(|blend| blend.weights.keys().copied().eq(models.clone()))
+    }
+
+    fn has_its_blends(&self) -> bool {
+        let names = self.models().map(|(name, _)| name);
+        self.blend_of(names.clone()).is_some()
+            && names.into_iter().all(|name| self.blend_of([name].into_iter()).is_some())
     }
 
     /// Fuses each model's own probabilities, given in the order of [`Self::models`].
     pub fn verdict(&self, answers: &[Vec<f32>]) -> Verdict {
-        let logs: Vec<Vec<f32>> = answers.iter().map(|answer| log_probabilities(answer)).collect();
-        let members = || self.members.iter().zip(logs.iter().map(Vec::as_slice));
-        let opinion = |probabilities| Opinion { labels: self.labels.clone(), probabilities };
-        let fused =
-            opinion(blend(&self.biases, members().map(|(member, logs)| (member.weight, logs))));
-        let alone = |(member, logs): (&Member, &[f32])| {
-            let tempered = blend(&member.biases_alone, [(member.weight_alone, logs)].into_iter());
-            (member.name, opinion(tempered))
+        let logs: Vec<(ModelName, Vec<f32>)> = (self.models().zip(answers))
+            .map(|((name, _), answer)| (name, log_probabilities(answer)))
+            .collect();
+        let opinion = |logs: &[(ModelName, Vec<f32>)]| {
+            let Blend { weights, biases, confident_above } =
+                self.blend_of(logs.iter().map(|(name, _)| *name)).expect("checked on loading");
+            let probabilities =
+                blend(biases, logs.iter().map(|(name, logs)| (weights[name], &logs[..])));
+            let confident = probabilities[argmax(&probabilities)] > *confident_above;
+            (Opinion { labels: self.labels.clone(), probabilities }, confident)
         };
+        let (fused, confident) = opinion(&logs);
         Verdict {
-            confident: fused.probabilities[argmax(&fused.probabilities)] > self.confident_above,
             fused,
-            models: members().map(alone).collect(),
+            confident: confident && !self.provisional,
+            models: logs.chunks(1).map(|alone| (alone[0].0, opinion(alone).0)).collect(),
         }
     }
 }

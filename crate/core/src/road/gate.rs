@@ -4,6 +4,7 @@ use super::background::{Background, Prominence};
 use super::speech::Detector;
 use super::stretch::{MIN_FRAMES, Stretch, WINDOW_FRAMES, Window};
 use super::{Moment, Sound};
+use crate::contours::power_quantile;
 use crate::voice::VoiceMeter;
 use crate::{Frame, HOP_SAMPLES, SAMPLE_RATE_HZ, WINDOW_SAMPLES};
 
@@ -198,7 +199,7 @@ impl Gate {
         };
         if let Some(open) = self.open.as_mut().filter(|_| judged.is_some()) {
             let is_din = matches!(sound, Sound::Noise) && window.frames().len() >= DIN_FRAMES;
-            open.din_power = is_din.then(|| loud_power(window.frames()));
+            open.din_power = is_din.then(|| power_quantile(window.frames(), DIN_QUANTILE));
         }
         let frames = match pooled_frames {
             None => self.now - self.last_tick,
@@ -213,6 +214,7 @@ impl Gate {
             judged,
             voice,
             live,
+            closing: self.open.is_none() && pooled_frames.is_some(),
             pooled_frames: pooled_frames.unwrap_or(0) as u32,
         });
         if live {
@@ -220,9 +222,4 @@ impl Gate {
             self.meter.clear();
         }
     }
-}
-
-fn loud_power(frames: &[Frame]) -> f32 {
-    let mut powers: Vec<f32> = frames.iter().map(|frame| frame.power).collect();
-    *powers.select_nth_unstable_by((DIN_QUANTILE * frames.len() as f32) as usize, f32::total_cmp).1
 }

@@ -37,6 +37,8 @@ pub struct Moment<'a> {
     pub voice: Voice,
     /// Whether it is one of the four a second.
     pub live: bool,
+    /// Whether a stretch ends with it.
+    pub closing: bool,
     /// The frames that it stands for when a clip is pooled; 0 if a later moment will cover them.
     pub pooled_frames: u32,
 }

@@ -1,16 +1,14 @@
 //! Labelled recordings, from a `labels.csv`, one folder for each label, or a known corpus's file names.
 
-mod labels;
 mod names;
 mod table;
-
-pub use labels::canonical_label;
 
 use crate::audio;
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use undertone_core::{canonical_label, is_emotion};
 
 /// One clip as its corpus describes it. Column names are in lower case, and `emotion` is always there.
 struct Row {
@@ -133,6 +131,17 @@ impl Dataset {
         Ok(Self { labels, corpora, recordings })
     }
 
+    /// Fails unless every clip names its speaker.
+    pub fn require_speakers(&self) -> Result<()> {
+        match self.recordings.iter().find(|recording| recording.column("speaker").is_empty()) {
+            Some(recording) => bail!(
+                "{} has no speaker; this needs a speaker column in labels.csv",
+                recording.path.display()
+            ),
+            None => Ok(()),
+        }
+    }
+
     /// The recordings at `positions`, under the same labels.
     pub fn part(&self, positions: &[usize]) -> Self {
         let recordings = undertone_train::folds::pick(&self.recordings, positions);
@@ -207,7 +216,7 @@ fn read_rows(folder: &Path) -> Result<Vec<Row>> {
     // clips that someone has sorted into folders named after emotions mean what the folder says.
     let sorted = files
         .iter()
-        .any(|path| by_folder(path).is_some_and(|row| labels::is_emotion(&row.columns["emotion"])));
+        .any(|path| by_folder(path).is_some_and(|row| is_emotion(&row.columns["emotion"])));
     let named = !sorted && 2 * files.iter().filter_map(by_name).count() > files.len();
     let label = |path: &PathBuf| {
         let (row, fault) = if named {

@@ -1,10 +1,11 @@
 //! Reads a `labels.csv` as spreadsheets save it and people type it.
 
-use super::{Row, canonical_label};
+use super::Row;
 use anyhow::{Context, Result, bail, ensure};
 use csv::{ReaderBuilder, StringRecord, Trim};
 use std::collections::BTreeMap;
 use std::path::Path;
+use undertone_core::canonical_label;
 
 /// "Age group" is `age_group`.
 pub fn column_name(text: &str) -> String {

@@ -1,6 +1,7 @@
 //! Trains the neural model's head: multinomial logistic regression on the encoder's features.
 
 mod lbfgs;
+pub mod relative;
 mod rivals;
 
 pub use rivals::Rivals;
@@ -23,15 +24,29 @@ const MAX_STEPS: usize = 150;
 const CHUNK: usize = 256;
 
 pub fn train(examples: &[Example], labels: usize, progress: &dyn Progress) -> Head {
+    let (means, variances) = moments(examples.iter(), examples[0].features.len());
+    train_scaled(examples, labels, &means, &scales(&variances), progress)
+}
+
+/// Factors that give features an equal spread, and a length of about one together.
+pub(crate) fn scales(variances: &[f64]) -> Vec<f32> {
+    let width = variances.len() as f32;
+    variances.iter().map(|&own| ((own as f32 + VARIANCE_FLOOR) * width).sqrt().recip()).collect()
+}
+
+/// The larger a feature's scale, the less its weight is held back.
+pub(crate) fn train_scaled(
+    examples: &[Example],
+    labels: usize,
+    means: &[f64],
+    scales: &[f32],
+    progress: &dyn Progress,
+) -> Head {
     progress.begin("neural: fitting the head", 1);
-    let width = examples[0].features.len();
-    let (means, variances) = moments(examples.iter(), width);
+    let width = means.len();
     let means: Vec<f32> = means.iter().map(|&mean| mean as f32).collect();
-    let scale =
-        |&variance: &f64| ((variance as f32 + VARIANCE_FLOOR) * width as f32).sqrt().recip();
-    let scales: Vec<f32> = variances.iter().map(scale).collect();
     let standardise = |example: &Example| {
-        let values = example.features.iter().zip(&means).zip(&scales);
+        let values = example.features.iter().zip(&means).zip(scales);
         // The last value carries the bias.
         let features =
             values.map(|((value, mean), scale)| (value - mean) * scale).chain([1.0]).collect();
@@ -47,7 +62,7 @@ pub fn train(examples: &[Example], labels: usize, progress: &dyn Progress) -> He
     let rows = || rows.chunks(width + 1);
     Head {
         weights: rows()
-            .flat_map(|row| row.iter().zip(&scales).map(|(weight, scale)| weight * scale))
+            .flat_map(|row| row.iter().zip(scales).map(|(weight, scale)| weight * scale))
             .collect(),
         biases: rows().map(|row| row[width]).collect(),
         means,

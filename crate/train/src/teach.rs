@@ -1,0 +1,278 @@
+//! Teaches a pack new labels from a few examples of each, on the neural model's features.
+//!
+//! The work comes in steps, so that a caller with one thread can show progress and stop.
+
+use crate::examples::{balance, moments};
+use crate::folds::{self, pick};
+use crate::fusion::{HeldOut, fit_taught_blend};
+use crate::score::{Answer, Outcome, Score};
+use crate::{Example, Silent, neural, random};
+use std::collections::BTreeMap;
+use undertone_core::neural::{FEATURES, Head};
+use undertone_core::vector::{add_scaled, all_finite};
+use undertone_core::{MAX_LABELS, ModelName, PackContents, Source, canonical_label, encode_part};
+
+pub const MIN_EXAMPLES_PER_LABEL: usize = 3;
+pub const MAX_EXAMPLES: usize = 500;
+pub const MAX_LABEL_CHARS: usize = 60;
+const FOLDS: usize = 5;
+/// A label needs more examples until it has this many, and this share of them is recognised.
+const ENOUGH_EXAMPLES: usize = 5;
+const ENOUGH_RECALL: f64 = 0.7;
+/// The spread of the guide's scores, beside a spread of one for all the features together.
+const GUIDE_SPREAD: f32 = 0.5;
+
+/// Why examples were refused.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("teaching needs from 2 to {MAX_LABELS} labels, and the examples have {0}")]
+    Labels(usize),
+    #[error("give each label a name of 1 to {MAX_LABEL_CHARS} characters")]
+    Name,
+    #[error("the label \"{0}\" has {1} of the {MIN_EXAMPLES_PER_LABEL} examples that it needs")]
+    TooFew(String, usize),
+    #[error("there are {0} examples; keep at most {MAX_EXAMPLES}")]
+    TooMany(usize),
+    #[error("an example does not hold the neural model's features; take it again")]
+    Features,
+}
+
+impl Error {
+    /// A stable name for the kind of failure, for programs.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Labels(_) | Self::Name => "bad-labels",
+            Self::TooFew(..) => "too-few-examples",
+            Self::TooMany(_) => "too-many-examples",
+            Self::Features => "bad-input",
+        }
+    }
+}
+
+/// One example: a label as it was typed, and the weight and features of each window of speech.
+pub struct Labelled {
+    pub label: String,
+    pub windows: Vec<(f32, Vec<f32>)>,
+}
+
+pub struct Teaching {
+    labels: Vec<String>,
+    /// For each clip, an example for each window.
+    clips: Vec<Vec<Example>>,
+    /// A head that has learned emotions from many voices. What it listens for gets a head start.
+    guide: Head,
+    fold_of: Vec<usize>,
+    folds_done: usize,
+    held_out: Vec<HeldOut>,
+}
+
+pub struct Taught {
+    pub contents: PackContents,
+    /// Of each example, by a head that was fitted without it.
+    pub score: Score,
+    /// The labels that need more examples, the weakest first.
+    pub needs_more: Vec<String>,
+}
+
+impl Teaching {
+    /// Labels keep the order in which they first appear.
+    pub fn new(examples: Vec<Labelled>, guide: Head) -> Result<Self, Error> {
+        if examples.len() > MAX_EXAMPLES {
+            return Err(Error::TooMany(examples.len()));
+        }
+        let (mut labels, mut clips) = (Vec::<String>::new(), Vec::<Vec<Example>>::new());
+        for (clip, Labelled { label, windows }) in examples.into_iter().enumerate() {
+            let name = canonical_label(&label);
+            if !(1..=MAX_LABEL_CHARS).contains(&name.chars().count()) {
+                return Err(Error::Name);
+            }
+            let is_sound = |(weight, features): &(f32, Vec<f32>)| {
+                *weight > 0.0
+                    && *weight <= 1.0
+                    && features.len() == FEATURES
+                    && all_finite(features)
+            };
+            if windows.is_empty() || !windows.iter().all(is_sound) {
+                return Err(Error::Features);
+            }
+            let label = labels.iter().position(|known| *known == name).unwrap_or_else(|| {
+                labels.push(name);
+                labels.len() - 1
+            });
+            let example = |(weight, features): (f32, Vec<f32>)| Example {
+                features: features.into(),
+                label,
+                weight,
+                clip,
+                speaker: 0,
+                corpus: 0,
+            };
+            clips.push(windows.into_iter().map(example).collect());
+        }
+        if !(2..=MAX_LABELS).contains(&labels.len()) {
+            return Err(Error::Labels(labels.len()));
+        }
+        let items: Vec<_> = clips.iter().map(|clip| (clip[0].label, clip[0].clip)).collect();
+        for (label, name) in labels.iter().enumerate() {
+            let count = items.iter().filter(|item| item.0 == label).count();
+            if count < MIN_EXAMPLES_PER_LABEL {
+                return Err(Error::TooFew(name.clone(), count));
+            }
+        }
+        let fold_of = folds::deal(&items, FOLDS, &mut random(0, &[22]));
+        Ok(Self { labels, clips, guide, fold_of, folds_done: 0, held_out: Vec::new() })
+    }
+
+    /// Does a fold of the cross-validation. Gives the share of all the work that is then done, or
+    /// `None` if only [`Self::finish`] was left.
+    pub fn step(&mut self) -> Option<f32> {
+        if self.folds_done == FOLDS {
+            return None;
+        }
+        let (train, test) = folds::split(&self.fold_of, self.folds_done);
+        let head = self.fit(pick(&self.clips, &train).concat());
+        for clip in test.into_iter().map(|clip| &self.clips[clip]) {
+            let mut answer = vec![0.0; self.labels.len()];
+            for window in clip {
+                add_scaled(&mut answer, window.weight, &head.probabilities(&window.features));
+            }
+            let (label, answers) = (clip[0].label, vec![answer]);
+            self.held_out.push(HeldOut { label, corpus: 0, group: 0, everyday: false, answers });
+        }
+        self.folds_done += 1;
+        Some(self.folds_done as f32 / (FOLDS + 1) as f32)
+    }
+
+    /// `encoder` is the part that measured the examples.
+    pub fn finish(mut self, encoder: Vec<u8>) -> Taught {
+        while self.step().is_some() {}
+        let outcome = |case: &HeldOut| Outcome {
+            label: case.label,
+            answer: Some(Answer::of(&case.answers[0], true)),
+        };
+        let outcomes: Vec<Outcome> = self.held_out.iter().map(outcome).collect();
+        let score = Score::of(&outcomes, self.labels.len());
+        let recall = |label: usize| score.recalls[label].unwrap_or(0.0);
+        let count = |label: usize| score.confusion[label].iter().sum::<usize>();
+        let mut weak: Vec<usize> = (0..self.labels.len())
+            .filter(|&label| recall(label) < ENOUGH_RECALL || count(label) < ENOUGH_EXAMPLES)
+            .collect();
+        weak.sort_by(|&a, &b| recall(a).total_cmp(&recall(b)).then(count(a).cmp(&count(b))));
+
+        let parts = vec![encoder, encode_part(&self.fit(self.clips.concat()))];
+        let contents = PackContents::new(
+            self.labels.clone(),
+            vec![Source { corpus: "taught".into(), clips: self.clips.len() }],
+            BTreeMap::from([(ModelName::Neural, parts)]),
+            vec![fit_taught_blend(ModelName::Neural, self.labels.len(), &self.held_out)],
+        );
+        Taught { contents, needs_more: pick(&self.labels, &weak), score }
+    }
+
+    /// The guide's scores join the features. They are linear in them, so they fold back into one head.
+    fn fit(&self, mut examples: Vec<Example>) -> Head {
+        balance(&mut examples);
+        let directions = centred_rows(&self.guide);
+        let widen = |example: &Example| {
+            let scores =
+                directions.iter().map(|row| undertone_core::vector::dot(row, &example.features));
+            let features = example.features.iter().copied().chain(scores).collect();
+            Example { features, ..example.clone() }
+        };
+        let examples: Vec<Example> = examples.iter().map(widen).collect();
+        let (means, variances) = moments(examples.iter(), FEATURES + directions.len());
+        let (own, guided) = variances.split_at(FEATURES);
+        let mut scales = neural::scales(own);
+        let spread = (guided.iter().sum::<f64>() as f32 + 1e-6).sqrt();
+        scales.resize(variances.len(), GUIDE_SPREAD / spread);
+        let wide = neural::train_scaled(&examples, self.labels.len(), &means, &scales, &Silent);
+
+        let fold = |row: &[f32]| {
+            let mut weights = row[..FEATURES].to_vec();
+            for (weight, direction) in row[FEATURES..].iter().zip(&directions) {
+                add_scaled(&mut weights, *weight, direction);
+            }
+            weights
+        };
+        Head {
+            means: wide.means[..FEATURES].to_vec(),
+            weights: wide.weights.chunks(variances.len()).flat_map(fold).collect(),
+            biases: wide.biases,
+        }
+    }
+}
+
+/// A head's rows, less what they all share and a softmax ignores.
+fn centred_rows(head: &Head) -> Vec<Vec<f32>> {
+    let centre = |row: &[f32]| {
+        let mut centred = row.to_vec();
+        for other in head.weights.chunks(FEATURES) {
+            add_scaled(&mut centred, -(head.biases.len() as f32).recip(), other);
+        }
+        centred
+    };
+    head.weights.chunks(FEATURES).map(centre).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::examples::synthetic;
+
+    /// It listens to the first feature alone.
+    fn guide() -> Head {
+        let mut weights = vec![0.0; 2 * FEATURES];
+        weights[0] = 1.0;
+        Head { means: vec![0.0; FEATURES], weights, biases: vec![0.0; 2] }
+    }
+
+    /// Noise, but for one feature that rises with the label.
+    fn examples(names: &[&str], each: usize, telling: usize) -> Vec<Labelled> {
+        let signal = |label: usize, values: &mut [f32]| values[telling] += 8.0 * label as f32;
+        let labelled = |example: Example| Labelled {
+            label: names[example.label].into(),
+            windows: vec![(1.0, example.features.to_vec())],
+        };
+        let made = synthetic(names.len() * each, names.len(), FEATURES, 0, signal);
+        made.into_iter().map(labelled).collect()
+    }
+
+    fn teach(examples: Vec<Labelled>) -> Taught {
+        Teaching::new(examples, guide()).unwrap().finish(Vec::new())
+    }
+
+    #[test]
+    fn what_the_guide_hears_is_learned_from_few_examples() {
+        let taught = teach(examples(&[" Sure", "ANGRY"], 5, 0));
+        assert_eq!(taught.contents.manifest.labels, ["sure", "anger"]);
+        assert_eq!((taught.score.ua, taught.needs_more.len()), (1.0, 0));
+        let files = taught.contents.manifest.files(&[ModelName::Neural]).unwrap();
+        let head = Head::from_part(&taught.contents.parts[&files[1]]).unwrap();
+        let mut unseen = vec![0.0; FEATURES];
+        assert!(head.probabilities(&unseen)[0] > 0.6);
+        unseen[0] = 8.0;
+        assert!(head.probabilities(&unseen)[1] > 0.6);
+    }
+
+    /// Any head fits such examples perfectly, so only a score on left-out ones can be low.
+    #[test]
+    fn labels_that_cannot_be_told_apart_score_low_and_are_never_confident() {
+        let taught = teach(examples(&["a", "b", "c"], 10, 7));
+        assert!(taught.score.ua < 0.6 && !taught.needs_more.is_empty(), "{:?}", taught.score);
+        assert_eq!(taught.contents.manifest.blends[0].confident_above, 1.0);
+    }
+
+    #[test]
+    fn unusable_examples_are_refused() {
+        let mut short = examples(&["a", "b"], 3, 0);
+        short[0].windows[0].1.pop();
+        for (examples, code) in [
+            (examples(&["a", "A "], 3, 0), "bad-labels"),
+            (examples(&["a", " "], 3, 0), "bad-labels"),
+            (examples(&["a", "b"], 2, 0), "too-few-examples"),
+            (short, "bad-input"),
+        ] {
+            assert_eq!(Teaching::new(examples, guide()).err().unwrap().code(), code);
+        }
+    }
+}
