@@ -1,51 +1,55 @@
+/** @import { Assets } from "./assets.js" */
 /** @import { LoadedPack } from "./pack.js" */
-/** @import { AnalysisOptions, Reading, Recording, StartOptions, State } from "./types.js" */
+/** @import { Alerts, Example, PackSource, Reading, Recording, StartOptions, TimelineOptions, WorkOptions } from "./types.js" */
 /** @import { WorkerClient } from "./worker-client.js" */
-import { downloadWasm } from "./download.js";
-import { UndertoneError } from "./errors.js";
-import { listen } from "./listening.js";
-import { onFirstUse, unlessAborted } from "./promises.js";
-import { analyse } from "./recording.js";
+import { cancelled, UndertoneError } from "./errors.js";
+import { Events, emit } from "./events.js";
+import { Live } from "./live.js";
+import { SessionLog } from "./log.js";
+import { loadPack, readPack } from "./pack.js";
+import { cancellable } from "./promises.js";
+import { LIVE, Recordings } from "./recording.js";
+import { Teacher } from "./teaching.js";
 
-/** @typedef {{ source: StartOptions, stopper: AbortController, started: Promise<void> }} Session */
-
-/** Its events are CustomEvents: "reading", "statechange" and "error". */
-export class Classifier extends EventTarget {
+export class Classifier extends Events {
   #worker;
-  #pack;
   #assets;
-  #loadDecoder;
-  /** @type {State} */
-  #state = "idle";
-  /** @type {Session | undefined} */
-  #session;
+  #pack;
+  #live;
+  #recordings;
+  #teacher;
+  #calibrated = false;
+  /** Counts the calls that cleared the calibration, in the order in which the worker gets them. */
+  #resets = 0;
+  /** Each aborts when a later call overtakes the one under way. */
+  #calibrating = new AbortController();
+  #changingPack = new AbortController();
   /** @type {Promise<void> | undefined} */
   #completing;
 
   /**
    * @param {WorkerClient} worker
+   * @param {Assets} assets
    * @param {LoadedPack} pack
-   * @param {URL} assets
+   * @param {boolean} echoCancellation
    */
-  constructor(worker, pack, assets) {
+  constructor(worker, assets, pack, echoCancellation) {
     super();
     this.#worker = worker;
-    this.#pack = pack;
     this.#assets = assets;
-    this.#loadDecoder = onFirstUse(async () => {
-      const module = await downloadWasm(new URL("pkg/dist/decode.wasm", assets), worker.ended);
-      await worker.call("initDecoder", [module]);
-    });
+    this.#pack = pack;
+    this.#live = new Live(this, worker, assets.locate("pkg/worklet.js"), echoCancellation);
+    this.#recordings = new Recordings(worker, assets);
+    this.#teacher = new Teacher(worker, assets);
     worker.ended.addEventListener("abort", () => {
-      const { reason } = worker.ended;
-      this.#endSession(reason, "destroyed");
-      if (reason.code !== "destroyed") this.#emit("error", reason);
+      this.#calibrated = false;
+      if (worker.ended.reason.code !== "destroyed") emit(this, "error", worker.ended.reason);
     });
     this.#completePack();
   }
 
   get state() {
-    return this.#state;
+    return this.#live.state;
   }
 
   /** The keys of every reading's probabilities. */
@@ -58,49 +62,139 @@ export class Classifier extends EventTarget {
     return [...this.#pack.models];
   }
 
+  /** Whether readings are relative to one voice. */
+  get calibrated() {
+    return this.#calibrated;
+  }
+
   /**
    * Listens until `stop()`. Starting again with another source switches to it.
    * @param {StartOptions} [source]
-   * @returns {Promise<void>}
    */
-  async start({ deviceId, stream } = {}) {
-    this.#worker.ended.throwIfAborted();
-    const current = this.#session;
-    if (current && current.source.deviceId === deviceId && current.source.stream === stream) {
-      return current.started;
-    }
-    current?.stopper.abort(stopped());
-    const source = { deviceId, stream };
-    const stopper = new AbortController();
-    const started = this.#listen(source, stopper.signal);
-    this.#session = { source, stopper, started };
-    this.#setState("starting");
+  start(source) {
     this.#completePack();
-    return started;
+    return this.#live.start(source ?? {});
   }
 
   /** Releases the microphone. No reading follows. */
   async stop() {
-    if (this.#session) this.#endSession(stopped(), "idle");
+    this.#live.stop();
+  }
+
+  /** Ignores the sound, but keeps the microphone, until `resume()`. */
+  pause() {
+    this.#live.setPaused(true);
+  }
+
+  resume() {
+    this.#live.setPaused(false);
+  }
+
+  /**
+   * Switches distress alerts on or off, for listening and for timelines.
+   * @param {Alerts} alerts
+   */
+  setAlerts(alerts) {
+    return this.#worker.call("setAlerts", [alerts]);
+  }
+
+  /**
+   * Whether an "explanation" event follows each live reading of speech.
+   * @param {boolean} explaining
+   */
+  setExplaining(explaining) {
+    this.#worker.tell("setExplaining", [Boolean(explaining)]);
   }
 
   /**
    * One reading for all the speech in a recording.
    * @param {Recording} recording
-   * @param {AnalysisOptions} [options]
+   * @param {WorkOptions} [options]
    */
   async classify(recording, options) {
-    const [reading] = await this.#analyse("clip", recording, options);
+    const [reading] = await this.#read("clip", recording, options);
     return reading;
   }
 
   /**
    * The readings that listening to a recording would give.
    * @param {Recording} recording
-   * @param {AnalysisOptions} [options]
+   * @param {TimelineOptions} [options]
    */
   timeline(recording, options) {
-    return this.#analyse("timeline", recording, options);
+    return this.#read("timeline", recording, options);
+  }
+
+  /**
+   * Makes readings relative to one voice, from its calm speech: recorded, or else at the microphone.
+   * @param {Recording | Recording[]} [calm]
+   * @param {WorkOptions & StartOptions} [options]
+   */
+  async calibrate(calm, options) {
+    this.#calibrating.abort(cancelled());
+    this.#calibrating = new AbortController();
+    await this.#work([options?.signal, this.#calibrating.signal], async (signal) => {
+      await this.#pack.complete();
+      await this.#worker.call("checkCalibration", []);
+      await this.#sample("calm", calm, { ...options, signal }, async (ids) => {
+        const before = this.#resets;
+        await this.#worker.call("calibrate", [ids]);
+        if (before === this.#resets) this.#calibrated = true;
+      });
+    });
+  }
+
+  resetCalibration() {
+    this.#calibrating.abort(cancelled());
+    this.#resets++;
+    this.#calibrated = false;
+    this.#worker.tell("resetCalibration", []);
+  }
+
+  /**
+   * Takes an example to teach with: from a recording, or else the next spoken turn at the microphone.
+   * @param {Recording} [recording]
+   * @param {WorkOptions & StartOptions} [options]
+   * @returns {Promise<Example>}
+   */
+  example(recording, options) {
+    return this.#work([options?.signal], async (signal) => {
+      await this.#teacher.loadModel();
+      const input = recording === undefined ? undefined : [recording];
+      return this.#sample("example", input, { ...options, signal }, ([id]) =>
+        this.#worker.call("finishExample", [id]),
+      );
+    });
+  }
+
+  /**
+   * Trains a pack on examples of two or more labels. `usePack` puts it to work.
+   * @param {{ label: string, examples: Example[] }[]} labels
+   * @param {WorkOptions} [options]
+   */
+  teach(labels, options) {
+    return this.#work([options?.signal], (signal) =>
+      this.#teacher.teach(labels, { ...options, signal }),
+    );
+  }
+
+  /**
+   * Changes to another pack, which ends a calibration. If it is refused, the current one stays in use.
+   * @param {PackSource} pack
+   * @param {{ models?: string[] }} [options]
+   */
+  async usePack(pack, { models = ["fused"] } = {}) {
+    this.#changingPack.abort(cancelled());
+    this.#changingPack = new AbortController();
+    const { signal } = this.#changingPack;
+    const source = await readPack(pack, models, this.#assets, this.#worker.ended);
+    this.#pack = await loadPack(this.#worker, this.#assets, source, { signal });
+    this.resetCalibration();
+  }
+
+  /** An empty log to add readings to. It outlasts the classifier. */
+  createLog() {
+    return new SessionLog();
   }
 
   /** Releases the microphone and the worker for good. */
@@ -111,75 +205,55 @@ export class Classifier extends EventTarget {
   }
 
   /**
-   * @param {StartOptions} source
-   * @param {AbortSignal} signal Aborts when this session is no longer the current one.
+   * @template T
+   * @param {(AbortSignal | undefined)[]} signals
+   * @param {(signal: AbortSignal) => Promise<T>} task
    */
-  async #listen(source, signal) {
-    const listening = listen({
-      worker: this.#worker,
-      worklet: new URL("pkg/worklet.js", this.#assets),
-      source,
-      signal,
-      onReading: (reading) => this.#emit("reading", reading),
-      onError: (error) => {
-        this.#endSession(error, "idle");
-        this.#emit("error", error);
-      },
-    });
-    try {
-      await unlessAborted(listening, signal);
-    } catch (error) {
-      if (!signal.aborted) this.#endSession(UndertoneError.from(error), "idle");
-    }
-    signal.throwIfAborted();
-    this.#setState("listening");
-  }
-
-  /**
-   * @param {UndertoneError} reason What a `start()` still under way fails with.
-   * @param {State} state
-   */
-  #endSession(reason, state) {
-    this.#session?.stopper.abort(reason);
-    this.#session = undefined;
-    this.#setState(state);
+  #work(signals, task) {
+    return cancellable([this.#worker.ended, ...signals], task);
   }
 
   /**
    * @param {"clip" | "timeline"} kind
    * @param {Recording} recording
-   * @param {AnalysisOptions} [options]
+   * @param {TimelineOptions} [options]
    */
-  async #analyse(kind, recording, { onProgress, signal = new AbortController().signal } = {}) {
-    this.#worker.ended.throwIfAborted();
-    const loaders = { loadModels: this.#pack.complete, loadDecoder: this.#loadDecoder };
-    return analyse(recording, { worker: this.#worker, kind, signal, onProgress, ...loaders });
+  #read(kind, recording, options) {
+    return this.#work([options?.signal], async (signal) => {
+      /** @type {Reading[]} */
+      const all = [];
+      /** @param {Reading[]} readings */
+      const onReadings = (readings) => {
+        all.push(...readings);
+        options?.onReadings?.(readings);
+      };
+      await this.#pack.complete();
+      await this.#recordings.run(kind, [recording], { ...options, signal, onReadings }, ([id]) =>
+        this.#worker.call("finishReadings", [id]).then(onReadings),
+      );
+      return all;
+    });
+  }
+
+  /**
+   * @template T
+   * @param {"calm" | "example"} kind
+   * @param {Recording | Recording[] | undefined} input Undefined for the microphone.
+   * @param {WorkOptions & StartOptions & { signal: AbortSignal }} options
+   * @param {(ids: number[]) => Promise<T>} finish
+   */
+  #sample(kind, input, options, finish) {
+    if (input !== undefined) return this.#recordings.run(kind, [input].flat(), options, finish);
+    return this.#live.borrow(options, options.signal, (signal) =>
+      this.#recordings.run(kind, [LIVE], { ...options, signal }, finish),
+    );
   }
 
   /** Listening does not wait for this: its readings are unsure until the download is done. */
   #completePack() {
     this.#completing ??= this.#pack.complete().catch((error) => {
       this.#completing = undefined;
-      if (!this.#worker.ended.aborted) this.#emit("error", error);
+      if (!this.#worker.ended.aborted) emit(this, "error", error);
     });
   }
-
-  /** @param {State} state */
-  #setState(state) {
-    if (state === this.#state) return;
-    this.#state = state;
-    this.#emit("statechange", state);
-  }
-
-  /**
-   * @param {"reading" | "statechange" | "error"} type
-   * @param {Reading | State | UndertoneError} detail
-   */
-  #emit(type, detail) {
-    this.dispatchEvent(new CustomEvent(type, { detail }));
-  }
-}
-
-function stopped() {
-  return new UndertoneError("aborted", "Listening was stopped before it had started.");
 }

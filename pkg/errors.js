@@ -22,3 +22,15 @@ export class UndertoneError extends Error {
     return new UndertoneError("internal", message, error);
   }
 }
+
+/**
+ * @param {unknown} isRight
+ * @param {string} advice
+ * @returns {asserts isRight}
+ */
+export function checkInput(isRight, advice) {
+  if (!isRight) throw new UndertoneError("bad-input", advice);
+}
+
+/** @param {unknown} [cause] */
+export const cancelled = (cause) => new UndertoneError("aborted", "It was cancelled.", cause);

@@ -1,50 +1,45 @@
-/** @import { ClassifierOptions } from "./types.js" */
-import { Classifier } from "./classifier.js";
-import init from "./dist/undertone.js";
-import { downloadWasm } from "./download.js";
-import { UndertoneError } from "./errors.js";
-import { loadPack, readPack } from "./pack.js";
-import { WorkerClient } from "./worker-client.js";
+// The entry for browsers. Importing it touches nothing, so it is safe while rendering on a server.
+/** @import { Platform } from "./types.js" */
+import { create } from "./create.js";
 
 /** @typedef {import("./classifier.js").Classifier} EmotionClassifier */
+/** @typedef {import("./log.js").SessionLog} SessionLog */
+/** @typedef {import("./types.js").Alerts} Alerts */
+/** @typedef {import("./types.js").ClassifierOptions} ClassifierOptions */
+/** @typedef {import("./types.js").Example} Example */
+/** @typedef {import("./types.js").Explanation} Explanation */
 /** @typedef {import("./types.js").Reading} Reading */
 /** @typedef {import("./types.js").State} State */
+/** @typedef {import("./types.js").Tally} Tally */
+/** @typedef {import("./types.js").Taught} Taught */
 
-export { UndertoneError };
+export { UndertoneError } from "./errors.js";
 
-/** @type {Promise<unknown> | undefined} */
-let microphoneModule;
+/** @type {Platform} */
+const browser = {
+  async read(url, signal) {
+    const response = await fetch(url, { signal });
+    if (!response.ok) throw new Error(`HTTP ${response.status}`);
+    return new Uint8Array(await response.arrayBuffer());
+  },
+
+  spawn(url) {
+    if (url.origin === location.origin) return new Worker(url, { type: "module" });
+    // A worker must come from the page's origin, but may import from another.
+    const stub = new Blob([`import ${JSON.stringify(url)};`], { type: "text/javascript" });
+    const address = URL.createObjectURL(stub);
+    const worker = new Worker(address, { type: "module" });
+    worker.addEventListener("message", () => URL.revokeObjectURL(address), { once: true });
+    return worker;
+  },
+
+  base: () => document.baseURI,
+};
 
 /**
  * Resolves when there is enough to start listening. A large model follows in the background.
  * @param {ClassifierOptions} [options]
  */
-export async function createClassifier({ pack = "general", models = ["fused"], assets } = {}) {
-  if (!Array.isArray(models) || models.some((name) => typeof name !== "string")) {
-    throw new UndertoneError("bad-input", 'Give `models` as a list of names, such as ["cep"].');
-  }
-  const folder = assetsFolder(assets);
-  const worker = new WorkerClient(new URL("pkg/worker.js", folder));
-  try {
-    const [module, source] = await Promise.all([
-      downloadWasm(new URL("pkg/dist/undertone.wasm", folder), worker.ended),
-      readPack(pack, folder, worker.ended),
-    ]);
-    // The bindings hold one instance, and two inits at once would each make their own.
-    microphoneModule ??= init({ module_or_path: module });
-    await Promise.all([microphoneModule, worker.call("init", [module])]);
-    return new Classifier(worker, await loadPack(worker, source, models), folder);
-  } catch (thrown) {
-    const error = UndertoneError.from(thrown);
-    worker.end(error);
-    throw error;
-  }
-}
-
-/** @param {ClassifierOptions["assets"]} assets */
-function assetsFolder(assets) {
-  if (assets === undefined) return new URL("../", import.meta.url);
-  const folder = String(assets).replace(/\/?$/, "/");
-  if (URL.canParse(folder, document.baseURI)) return new URL(folder, document.baseURI);
-  throw new UndertoneError("bad-input", `Give \`assets\` as a folder's URL, not "${assets}".`);
+export function createClassifier(options) {
+  return create(browser, options);
 }

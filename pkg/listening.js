@@ -1,21 +1,61 @@
-/** @import { Reading, StartOptions } from "./types.js" */
+/** @import { Details, StartOptions } from "./types.js" */
 /** @import { WorkerClient } from "./worker-client.js" */
 import { Microphone } from "./dist/undertone.js";
 import { UndertoneError } from "./errors.js";
+import { watch } from "./watchdog.js";
 
 /**
- * Joins a microphone to the worker until `signal` aborts. The caller aborts it after a failure too.
- * @param {object} listening
- * @param {WorkerClient} listening.worker
- * @param {URL} listening.worklet
- * @param {StartOptions} listening.source
- * @param {AbortSignal} listening.signal
- * @param {(reading: Reading) => void} listening.onReading
- * @param {(error: UndertoneError) => void} listening.onError
+ * @typedef {object} Listening
+ * @property {WorkerClient} worker
+ * @property {URL} worklet
+ * @property {StartOptions} source
+ * @property {AbortSignal} signal Ends it. The caller aborts this after a failure too.
+ * @property {<Type extends keyof Details>(type: Type, detail: Details[Type]) => void} onEvent
+ * @property {(error: UndertoneError) => void} onError
  */
-export async function listen({ worker, worklet, source, signal, onReading, onError }) {
+
+/**
+ * Joins a microphone to the worker, and opens it again if its sound stops coming.
+ * @param {Listening} listening
+ */
+export async function listen(listening) {
+  const { worker, source, signal, onEvent, onError } = listening;
   signal.throwIfAborted();
-  const microphone = await Microphone.open(worklet.href, source.deviceId, source.stream);
+  if (typeof window === "undefined") {
+    throw new UndertoneError("microphone-missing", "Only a browser's page can listen.");
+  }
+  let connection = new AbortController();
+  signal.addEventListener("abort", () => {
+    connection.abort(signal.reason);
+    worker.tell("stopListening", []);
+  });
+  let microphone = await connect(listening, connection.signal);
+  signal.throwIfAborted();
+
+  watch(worker, signal, {
+    wake: () => microphone.wake(),
+    async reopen(cause) {
+      // Zeros in the caller's own stream are the caller's silence.
+      if (cause === "zeros" && source.stream) return;
+      connection.abort();
+      connection = new AbortController();
+      try {
+        microphone = await connect(listening, connection.signal);
+        if (!signal.aborted) onEvent("reconnect", cause);
+      } catch (error) {
+        if (!signal.aborted) onError(UndertoneError.from(error));
+      }
+    },
+  });
+}
+
+/**
+ * @param {Listening} listening
+ * @param {AbortSignal} signal Releases the microphone.
+ */
+async function connect({ worker, worklet, source, onEvent, onError }, signal) {
+  const { deviceId, stream, echoCancellation = false } = source;
+  const microphone = await Microphone.open(worklet.href, deviceId, stream, echoCancellation);
   // A permission prompt cannot be withdrawn, so it may be granted after stop().
   if (signal.aborted) {
     microphone.free();
@@ -23,29 +63,30 @@ export async function listen({ worker, worklet, source, signal, onReading, onErr
   }
 
   const blocks = new MessageChannel();
-  const readings = new MessageChannel();
+  const events = new MessageChannel();
   signal.addEventListener("abort", () => {
     microphone.free();
-    readings.port1.onmessage = null;
-    readings.port1.close();
-    worker.tell("stopListening", []);
+    events.port1.onmessage = null;
+    events.port1.close();
   });
 
-  const lost = () =>
-    onError(
-      new UndertoneError(
-        "microphone-lost",
-        "The microphone was unplugged or switched off. Reconnect it and start again.",
-      ),
-    );
-  microphone.track.addEventListener("ended", lost, { signal });
-  if (microphone.track.readyState === "ended") return lost();
+  const lost = new UndertoneError(
+    "microphone-lost",
+    "The microphone was unplugged or switched off. Reconnect it and start again.",
+  );
+  microphone.track.addEventListener("ended", () => onError(lost), { signal });
+  if (microphone.track.readyState === "ended") throw lost;
 
-  readings.port1.onmessage = ({ data: { reading, error } }) => {
-    if (error) onError(new UndertoneError(error.code, error.message));
-    else onReading(reading);
+  events.port1.onmessage = ({ data }) => {
+    if (data.error) return onError(worker.failure(data.error));
+    for (const { type, detail } of data.events) {
+      // A listener may have called stop().
+      if (!signal.aborted) onEvent(type, detail);
+      if (!signal.aborted && type === "reading" && detail.alert) onEvent("alert", detail);
+    }
   };
   microphone.sendTo(blocks.port1);
-  const ports = /** @type {const} */ ([blocks.port2, readings.port2]);
+  const ports = /** @type {const} */ ([blocks.port2, events.port2]);
   await worker.call("listen", [...ports, microphone.sampleRate, microphone.channels], [...ports]);
+  return microphone;
 }

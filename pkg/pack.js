@@ -1,14 +1,16 @@
-/** @import { ClassifierOptions } from "./types.js" */
+/** @import { Assets } from "./assets.js" */
+/** @import { PackSource } from "./types.js" */
 /** @import { WorkerClient } from "./worker-client.js" */
-import { download } from "./download.js";
-import { UndertoneError } from "./errors.js";
+import { checkInput, UndertoneError } from "./errors.js";
 import { onFirstUse } from "./promises.js";
 
 const BUNDLED = ["general", "berlin"];
 
 /**
- * @typedef {object} PackSource
- * @property {Uint8Array} bytes A one-file pack, or a manifest if the URL ends in ".json".
+ * @typedef {object} ReadPack
+ * @property {string[]} models Those asked for.
+ * @property {Blob} [file] A one-file pack.
+ * @property {{ json: Uint8Array, locate: (file: string) => URL }} [manifest]
  * @property {URL} [url]
  */
 
@@ -20,72 +22,116 @@ const BUNDLED = ["general", "berlin"];
  */
 
 /**
- * @param {ClassifierOptions["pack"]} pack
- * @param {URL} assets
- * @param {AbortSignal} signal
- * @returns {Promise<PackSource>}
- */
-export async function readPack(pack, assets, signal) {
-  if (pack instanceof Blob || pack instanceof ArrayBuffer || ArrayBuffer.isView(pack)) {
-    return { bytes: new Uint8Array(await new Blob([pack]).arrayBuffer()) };
-  }
-  const url = locate(pack, assets);
-  return { bytes: await download(url, signal), url };
-}
-
-/**
- * @param {unknown} pack
- * @param {URL} assets
- */
-function locate(pack, assets) {
-  if (pack instanceof URL) return pack;
-  if (typeof pack === "string") {
-    if (BUNDLED.includes(pack)) return new URL(`models/${pack}.json`, assets);
-    if (/[./]/.test(pack) && URL.canParse(pack, document.baseURI)) {
-      return new URL(pack, document.baseURI);
-    }
-  }
-  throw new UndertoneError(
-    "unknown-pack",
-    `There is no pack "${pack}". Give one of ${BUNDLED.join(", ")}, a URL, or a pack file's bytes.`,
-  );
-}
-
-/**
- * Resolves once the worker has enough of the pack to start listening.
- * @param {WorkerClient} worker
- * @param {PackSource} source
+ * Fetches a pack's manifest or its one file; or nothing, if no model is wanted.
+ * @param {PackSource} pack
  * @param {string[]} models
+ * @param {Assets} assets
+ * @param {AbortSignal} signal
+ * @returns {Promise<ReadPack>}
+ */
+export async function readPack(pack, models, assets, signal) {
+  checkInput(
+    Array.isArray(models) && models.every((name) => typeof name === "string"),
+    'Give `models` as a list of names, such as ["cep"].',
+  );
+  if (models.length === 0) return { models };
+  if (pack instanceof Blob || pack instanceof ArrayBuffer || ArrayBuffer.isView(pack)) {
+    return { models, file: new Blob([pack]) };
+  }
+  if (typeof pack === "string" && BUNDLED.includes(pack)) {
+    /** @param {string} file */
+    const locate = (file) => assets.locate(`models/${file}`);
+    const url = locate(`${pack}.json`);
+    return { models, url, manifest: { json: await assets.download(url, signal), locate } };
+  }
+  const url = /[./]/.test(String(pack)) ? assets.resolve(String(pack)) : undefined;
+  if (!url) {
+    throw new UndertoneError(
+      "unknown-pack",
+      `There is no pack "${pack}". Give one of ${BUNDLED.join(", ")}, a URL, or a pack file's bytes.`,
+    );
+  }
+  const bytes = await assets.download(url, signal);
+  if (!url.pathname.endsWith(".json")) return { models, url, file: new Blob([bytes]) };
+  return { models, url, manifest: { json: bytes, locate: (file) => new URL(file, url) } };
+}
+
+/**
+ * Downloads the parts of a manifest's models, and hands them to `use`.
+ * @template T
+ * @param {WorkerClient} worker
+ * @param {Assets} assets
+ * @param {ReadPack} pack
+ * @param {boolean} all False for only those that listening needs before it can start.
+ * @param {(json: Uint8Array, parts: Uint8Array[]) => Promise<T>} use
+ */
+export async function withParts(worker, assets, pack, all, use) {
+  const { json, locate } = /** @type {NonNullable<ReadPack["manifest"]>} */ (pack.manifest);
+  const files = await worker.call("partFiles", [json, pack.models, all]);
+  /** @param {string} file */
+  const part = (file) => assets.parts.get(file) ?? assets.download(locate(file), worker.ended);
+  const parts = await Promise.all(files.map(part));
+  const used = await use(json, parts);
+  // Only now are they known to be whole.
+  for (const [index, file] of files.entries()) assets.parts.set(file, parts[index]);
+  return used;
+}
+
+/**
+ * Makes a pack the worker's. If that fails, the worker keeps the one that it had.
+ * @param {WorkerClient} worker
+ * @param {Assets} assets
+ * @param {ReadPack} pack
+ * @param {object} options
+ * @param {boolean} [options.gradually] Resolve as soon as there is enough to start listening.
+ * @param {AbortSignal} [options.signal] Heeded up to the moment of the change.
  * @returns {Promise<LoadedPack>}
  */
-export async function loadPack(worker, { bytes, url }, models) {
+export async function loadPack(worker, assets, pack, { gradually = false, signal }) {
+  const { models, file, manifest, url } = pack;
   /**
    * A server that answers with the wrong file is the usual cause, so say which address it was.
    * @param {UndertoneError} error
    * @returns {never}
    */
   const blameUrl = (error) => {
-    if (!url || worker.ended.aborted) throw error;
+    if (!url || !error.code.includes("pack")) throw error;
     throw new UndertoneError(error.code, `${url}: ${error.message}`, error);
   };
+  /**
+   * @param {boolean} all
+   * @param {"loadParts" | "completeParts"} call
+   */
+  const load = (all, call) =>
+    withParts(worker, assets, pack, all, (json, parts) => {
+      signal?.throwIfAborted();
+      return worker.call(call, [json, models, all, parts]);
+    }).catch(blameUrl);
 
-  if (!url?.pathname.endsWith(".json")) {
+  if (!manifest) {
+    const bytes = file && (await readFile(worker, file));
+    signal?.throwIfAborted();
     const loaded = await worker.call("loadPackFile", [bytes, models]).catch(blameUrl);
     return { ...loaded, complete: async () => {} };
   }
-
-  /** @param {string[]} files */
-  const loadParts = async (files) => {
-    /** @type {(file: string) => Promise<[string, Uint8Array]>} */
-    const part = async (file) => [file, await download(new URL(file, url), worker.ended)];
-    return worker.call("loadParts", [await Promise.all(files.map(part))]).catch(blameUrl);
-  };
-  const plan = await worker.call("readManifest", [bytes, models]).catch(blameUrl);
-  const pack = {
-    ...(await loadParts(plan.firstFiles)),
+  const { whole, ...first } = await load(!gradually, "loadParts");
+  const loaded = {
+    ...first,
     complete: onFirstUse(async () => {
-      if (plan.laterFiles.length > 0) Object.assign(pack, await loadParts(plan.laterFiles));
+      if (!whole) loaded.models = (await load(true, "completeParts")).models;
     }),
   };
-  return pack;
+  return loaded;
+}
+
+/**
+ * @param {WorkerClient} worker
+ * @param {Blob} file
+ */
+async function readFile(worker, file) {
+  await worker.call("checkPackSize", [file.size]);
+  const bytes = await file.arrayBuffer().catch((cause) => {
+    throw new UndertoneError("unreadable", "The pack could not be read. Choose it again.", cause);
+  });
+  return new Uint8Array(bytes);
 }

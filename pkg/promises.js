@@ -1,3 +1,5 @@
+import { cancelled, UndertoneError } from "./errors.js";
+
 /**
  * Runs `task` on the first call and shares its result. A failure is forgotten, so that a dropped
  * connection costs one call and not the classifier.
@@ -31,4 +33,28 @@ export function unlessAborted(promise, signal) {
     signal.addEventListener("abort", abort);
     promise.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
   });
+}
+
+/**
+ * Runs `task` with a signal that aborts when any of `signals` does, and fails at that moment.
+ * @template T
+ * @param {(AbortSignal | undefined)[]} signals
+ * @param {(signal: AbortSignal) => Promise<T>} task
+ */
+export async function cancellable(signals, task) {
+  const [any, done] = [new AbortController(), new AbortController()];
+  for (const signal of signals) {
+    const abort = () =>
+      any.abort(
+        signal?.reason instanceof UndertoneError ? signal.reason : cancelled(signal?.reason),
+      );
+    if (signal?.aborted) abort();
+    signal?.addEventListener("abort", abort, { signal: done.signal });
+  }
+  try {
+    any.signal.throwIfAborted();
+    return await unlessAborted(task(any.signal), any.signal);
+  } finally {
+    done.abort();
+  }
 }

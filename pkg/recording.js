@@ -1,95 +1,122 @@
 // Takes a recording through the worker a second at a time, so that live sound, progress and
 // cancellation each get their turn, and a long recording is never copied whole.
-/** @import { Reading, Recording } from "./types.js" */
+/** @import { Assets } from "./assets.js" */
+/** @import { Reading, Recording, TimelineOptions } from "./types.js" */
+/** @import { Kind } from "./worker/jobs.js" */
 /** @import { WorkerClient } from "./worker-client.js" */
-import { UndertoneError } from "./errors.js";
-import { unlessAborted } from "./promises.js";
+import { checkInput } from "./errors.js";
+import { onFirstUse } from "./promises.js";
 
-/**
- * @typedef {object} Job
- * @property {WorkerClient} worker
- * @property {"clip" | "timeline"} kind
- * @property {() => Promise<void>} loadModels
- * @property {() => Promise<void>} loadDecoder
- * @property {AbortSignal} signal
- * @property {(fraction: number) => void} [onProgress]
- */
+/** @typedef {{ readings: Reading[], progress: number }} Step */
 
-let lastId = 0;
+/** In place of a recording: what the microphone hears from now on. */
+export const LIVE = Symbol("live");
 
-/**
- * @param {Recording} recording
- * @param {Job} job
- * @returns {Promise<Reading[]>}
- */
-export async function analyse(recording, job) {
-  const { worker, signal, onProgress } = job;
-  const id = ++lastId;
-  const steps = recording instanceof Blob ? file(id, recording, job) : samples(id, recording, job);
-  try {
-    signal.throwIfAborted();
-    const readings = [];
-    for await (const step of steps) {
+export class Recordings {
+  #worker;
+  #loadDecoder;
+  #lastId = 0;
+
+  /**
+   * @param {WorkerClient} worker
+   * @param {Assets} assets
+   */
+  constructor(worker, assets) {
+    this.#worker = worker;
+    this.#loadDecoder = onFirstUse(async () =>
+      worker.call("initDecoder", [await assets.wasm("decode", worker.ended)]),
+    );
+  }
+
+  /**
+   * Feeds each recording to a job in the worker, and then lets `finish` collect the jobs.
+   * @template T
+   * @param {Kind} kind
+   * @param {(Recording | typeof LIVE)[]} recordings
+   * @param {TimelineOptions & { signal: AbortSignal }} options
+   * @param {(ids: number[]) => Promise<T>} finish
+   */
+  async run(kind, recordings, { signal, onProgress, onReadings }, finish) {
+    const ids = recordings.map(() => ++this.#lastId);
+    const close = () => this.#worker.tell("closeJobs", [ids]);
+    signal.addEventListener("abort", close);
+    try {
+      for (const [index, recording] of recordings.entries()) {
+        signal.throwIfAborted();
+        for await (const { readings, progress } of this.#steps(ids[index], kind, recording)) {
+          signal.throwIfAborted();
+          if (readings.length > 0) onReadings?.(readings);
+          if (progress < 1) onProgress?.((index + progress) / recordings.length);
+          signal.throwIfAborted();
+        }
+      }
       signal.throwIfAborted();
-      readings.push(...step.readings);
-      if (step.progress < 1) onProgress?.(step.progress);
+      const result = await finish(ids);
+      onProgress?.(1);
+      return result;
+    } finally {
+      signal.removeEventListener("abort", close);
+      close();
     }
-    readings.push(...(await unlessAborted(worker.call("finish", [id]), signal)));
-    onProgress?.(1);
-    return readings;
-  } catch (error) {
-    worker.tell("cancel", [id]);
-    if (!signal.aborted) throw error;
-    throw new UndertoneError("aborted", "The analysis was cancelled.", signal.reason);
   }
-}
 
-/**
- * @param {number} id
- * @param {Blob} blob
- * @param {Job} job
- */
-async function* file(id, blob, { worker, kind, signal, loadModels, loadDecoder }) {
-  await unlessAborted(Promise.all([loadModels(), loadDecoder()]), signal);
-  await worker.call("openFile", [id, kind, blob]);
-  for (;;) {
-    const step = await worker.call("stepFile", [id]);
-    if (!step) return;
-    yield step;
+  /**
+   * @param {number} id
+   * @param {Kind} kind
+   * @param {Recording | typeof LIVE} recording
+   * @returns {AsyncGenerator<Step>}
+   */
+  async *#steps(id, kind, recording) {
+    const worker = this.#worker;
+    if (recording === LIVE) {
+      await worker.call("openLive", [id, kind]);
+    } else if (recording instanceof Blob) {
+      await this.#loadDecoder();
+      await worker.call("openFile", [id, kind, recording]);
+    } else {
+      return yield* this.#samples(id, kind, recording);
+    }
+    for (;;) {
+      const step = await worker.call("stepJob", [id]);
+      if (!step) return;
+      yield step;
+    }
   }
-}
 
-/**
- * @param {number} id
- * @param {Exclude<Recording, Blob>} recording
- * @param {Job} job
- */
-async function* samples(id, recording, { worker, kind, signal, loadModels }) {
-  const channels = channelsOf(recording);
-  await unlessAborted(loadModels(), signal);
-  await worker.call("openSamples", [id, kind, recording.sampleRate, channels.length]);
-  const { length } = channels[0];
-  const second = Math.ceil(recording.sampleRate);
-  for (let start = 0; start < length; start += second) {
-    const block = channels.map((channel) => new Float32Array(channel.slice(start, start + second)));
-    const readings = await worker.call("pushSamples", [id, block]);
-    yield { readings, progress: (start + second) / length };
+  /**
+   * @param {number} id
+   * @param {Kind} kind
+   * @param {Exclude<Recording, Blob>} recording
+   */
+  async *#samples(id, kind, recording) {
+    const channels = channelsOf(recording);
+    await this.#worker.call("openSamples", [id, kind, recording.sampleRate, channels.length]);
+    const { length } = channels[0];
+    const second = Math.ceil(recording.sampleRate);
+    for (let start = 0; start < length; start += second) {
+      const block = channels.map((own) => new Float32Array(own.slice(start, start + second)));
+      const buffers = block.map(({ buffer }) => buffer);
+      const readings = await this.#worker.call("pushSamples", [id, block], buffers);
+      if (!readings) return;
+      yield { readings, progress: (start + second) / length };
+    }
   }
 }
 
 /** @param {Exclude<Recording, Blob>} recording */
 function channelsOf(recording) {
-  if (recording instanceof AudioBuffer) {
+  if (typeof AudioBuffer === "function" && recording instanceof AudioBuffer) {
     return Array.from({ length: recording.numberOfChannels }, (_, i) =>
       recording.getChannelData(i),
     );
   }
-  const isFloats = [Float32Array, Float64Array, Array].some(
-    (type) => recording?.samples instanceof type,
+  const { samples, sampleRate } = /** @type {Exclude<Recording, Blob | AudioBuffer>} */ (
+    recording ?? {}
   );
-  if (isFloats && typeof recording.sampleRate === "number") return [recording.samples];
-  throw new UndertoneError(
-    "bad-input",
+  checkInput(
+    [Float32Array, Float64Array, Array].some((type) => samples instanceof type) &&
+      typeof sampleRate === "number",
     "Give a Blob or File, an AudioBuffer, or { samples, sampleRate } with samples from -1 to 1.",
   );
+  return [samples];
 }

@@ -5,33 +5,75 @@
  */
 
 /**
+ * @typedef {object} Voice Measurements that infer nothing.
+ * @property {number} levelDb
+ * @property {number | null} pitchHz
+ * @property {boolean} clipping
+ * @property {number | null} pitchVariation Semitones.
+ * @property {boolean} raised Well over the usual level of speech since listening began.
+ * @property {number} speechShare Of the last minute, or of a whole recording or turn.
+ */
+
+/**
  * @typedef {object} Reading How a stretch of sound sounded.
  * @property {"speech" | "silence" | "noise" | "too-short"} status
  * @property {number} start Seconds.
  * @property {number} end Seconds.
- * @property {string | null} emotion The most probable; null unless the status is "speech".
+ * @property {string | null} emotion The most probable; null without speech, or without a model.
  * @property {boolean} confident When false, show "unsure" in place of the emotion.
- * @property {Record<string, number> | null} probabilities They sum to 1; null unless "speech".
+ * @property {Record<string, number> | null} probabilities They sum to 1; null with the emotion.
  * @property {Record<string, ModelReading>} models
  * @property {"negative" | "neutral" | "positive" | null} mood Null unless confident.
  * @property {number | null} distress Anger + fear + sadness; null unless confident.
- * @property {{ levelDb: number, pitchHz: number | null, clipping: boolean }} voice
+ * @property {Voice} voice
+ * @property {true} [alert] On the reading that raises a distress alert.
  */
 
-/** @typedef {"idle" | "starting" | "listening" | "destroyed"} State */
+/**
+ * @typedef {{ number: number, statistic: string, contour: string, change: boolean }} Feature
+ * @typedef {{ winner: string, loser: string, probability: number, features: Feature[], featureCount: number }} Round
+ * @typedef {{ number: number, places: [x: number, y: number][] }} VisualWord
+ * @typedef {object} Explanation How the papers' models decided. Each is null if it is not loaded.
+ * @property {Round[] | null} cep
+ * @property {{ label: string, distance: number }[] | null} knn
+ * @property {{ width: number, height: number, pixels: Uint8Array, words: VisualWord[] } | null} bovw
+ */
+
+/** @typedef {"idle" | "starting" | "listening" | "paused" | "destroyed"} State */
+
+/**
+ * @typedef {object} Details The `detail` of each event.
+ * @property {Reading} reading
+ * @property {Reading} steady
+ * @property {Reading} utterance
+ * @property {Reading} alert
+ * @property {Explanation} explanation
+ * @property {State} statechange
+ * @property {"frozen" | "zeros"} reconnect
+ * @property {import("./errors.js").UndertoneError} error
+ */
+
+/**
+ * @typedef {string | URL | Blob | BufferSource} PackSource A bundled pack's name, the URL of a
+ *   manifest or of a one-file pack, or a one-file pack itself.
+ * @typedef {boolean | { sensitivity?: "low" | "medium" | "high", quietSeconds?: number }} Alerts
+ */
 
 /**
  * @typedef {object} ClassifierOptions
- * @property {string | URL | Blob | BufferSource} [pack] A bundled pack's name, the URL of a
- *   manifest or of a one-file pack, or a one-file pack itself. Default: "general".
- * @property {string[]} [models] Default: ["fused"], which is all that the pack has.
+ * @property {PackSource} [pack] Default: "general".
+ * @property {string[]} [models] Default: ["fused"], which is all that the pack has. With none it
+ *   is a voice meter, and infers no emotion.
  * @property {string | URL} [assets] The folder that holds this package's pkg/ and models/.
+ * @property {Alerts} [alerts] Default: false.
+ * @property {boolean} [echoCancellation] Default: false.
  */
 
 /**
  * @typedef {object} StartOptions
  * @property {string} [deviceId] A microphone from `navigator.mediaDevices.enumerateDevices()`.
  * @property {MediaStream} [stream] Sound to use in place of a microphone. It is never stopped.
+ * @property {boolean} [echoCancellation] In place of the classifier's own setting.
  */
 
 /**
@@ -39,9 +81,52 @@
  */
 
 /**
- * @typedef {object} AnalysisOptions
+ * @typedef {object} WorkOptions
  * @property {(fraction: number) => void} [onProgress] Called with values that rise to 1.
  * @property {AbortSignal} [signal]
+ */
+
+/** @typedef {WorkOptions & { onReadings?: (readings: Reading[]) => void }} TimelineOptions */
+
+/**
+ * @typedef {object} Example The features of some speech, and none of its sound.
+ * @property {number} seconds
+ * @property {Float32Array} windows
+ */
+
+/**
+ * @typedef {object} Taught
+ * @property {Blob} pack
+ * @property {string[]} labels
+ * @property {number} ua The mean recall, from 0 to 1, of examples that were left out in turn.
+ * @property {number[][]} confusion Counts by true label, then by answer.
+ * @property {string[]} needsMore The labels that need more examples, the weakest first.
+ */
+
+/**
+ * @typedef {object} Tally Seconds, but for `alerts`, which are times.
+ * @property {number} silence
+ * @property {number} noise
+ * @property {number} speech
+ * @property {number} raised
+ * @property {number} unsure
+ * @property {Map<string, number>} confident By label.
+ * @property {number[]} alerts
+ */
+
+/**
+ * @typedef {object} Endpoint As much of a Worker as is used.
+ * @property {(message: any, transfer: Transferable[]) => unknown} postMessage
+ * @property {((event: any) => void) | null} onmessage
+ * @property {((event: any) => void) | null} onerror
+ * @property {() => void} terminate
+ */
+
+/**
+ * @typedef {object} Platform What differs between a browser and Node.
+ * @property {(url: URL, signal: AbortSignal) => Promise<Uint8Array<ArrayBuffer>>} read
+ * @property {(url: URL) => Endpoint} spawn
+ * @property {() => string} base What relative URLs are resolved against.
  */
 
 export {};

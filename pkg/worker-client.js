@@ -1,4 +1,5 @@
-/** @import { Calls } from "./worker.js" */
+/** @import { Platform } from "./types.js" */
+/** @import { Calls } from "./worker/calls.js" */
 import { UndertoneError } from "./errors.js";
 
 /** The main thread's end of the worker: its calls, as promises. */
@@ -9,18 +10,21 @@ export class WorkerClient {
   /** @type {Map<number, { resolve: (value: any) => void, reject: (error: unknown) => void }>} */
   #pending = new Map();
 
-  /** @param {URL} url */
-  constructor(url) {
+  /**
+   * @param {Platform} platform
+   * @param {URL} url
+   */
+  constructor(platform, url) {
     /** @param {unknown} cause */
     const failure = (cause) =>
       new UndertoneError(
         "worker-failed",
-        `The worker at ${url} could not run. Check that it is served from this page's origin, ` +
-          "with the files beside it, then create a new classifier.",
+        `The worker at ${url} could not run. Check that it is served as JavaScript, and that the ` +
+          "page's policy allows it, then create a new classifier.",
         cause,
       );
     try {
-      this.#worker = new Worker(url, { type: "module" });
+      this.#worker = platform.spawn(url);
     } catch (cause) {
       throw failure(cause);
     }
@@ -28,7 +32,7 @@ export class WorkerClient {
     this.#worker.onmessage = ({ data: { id, value, error } }) => {
       const call = this.#pending.get(id);
       this.#pending.delete(id);
-      if (error) call?.reject(new UndertoneError(error.code, error.message));
+      if (error) call?.reject(this.failure(error));
       else call?.resolve(value);
     };
   }
@@ -36,6 +40,16 @@ export class WorkerClient {
   /** Aborts when the worker is gone. Its reason is the error that calls now fail with. */
   get ended() {
     return this.#ended.signal;
+  }
+
+  /**
+   * The error that the worker described. After an unforeseen one its memory cannot be trusted.
+   * @param {{ code: string, message: string }} described
+   */
+  failure({ code, message }) {
+    const error = new UndertoneError(code, message);
+    if (code === "internal") this.end(error);
+    return error;
   }
 
   /**
@@ -49,19 +63,27 @@ export class WorkerClient {
     return new Promise((resolve, reject) => {
       this.ended.throwIfAborted();
       const id = ++this.#lastId;
-      this.#worker.postMessage({ id, name, parameters }, transfer);
+      try {
+        this.#worker.postMessage({ id, name, parameters }, transfer);
+      } catch (cause) {
+        throw new UndertoneError(
+          "bad-input",
+          "Give plain data, as docs/library.md describes.",
+          cause,
+        );
+      }
       this.#pending.set(id, { resolve, reject });
     });
   }
 
   /**
-   * A call with no answer, for clean-up: it does nothing once the worker is gone.
+   * A call with no answer, for settings and clean-up: it does nothing once the worker is gone.
    * @template {keyof Calls} Name
    * @param {Name} name
    * @param {Parameters<Calls[Name]>} parameters
    */
   tell(name, parameters) {
-    this.#worker.postMessage({ name, parameters });
+    if (!this.ended.aborted) this.#worker.postMessage({ name, parameters }, []);
   }
 
   /** @param {UndertoneError} reason */

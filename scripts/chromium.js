@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { chromium } from "playwright-core";
 import which from "which";
-import { ROOT, run } from "./run.js";
+import { tool } from "./run.js";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome"];
 
@@ -12,8 +11,7 @@ function findChromium() {
     process.env.CHROMIUM || NAMES.map((name) => which.sync(name, { nothrow: true })).find(Boolean);
   if (found) return found;
   if (!existsSync(chromium.executablePath())) {
-    const playwright = join(ROOT, "node_modules/playwright-core/cli.js");
-    run(process.execPath, [playwright, "install", "--no-shell", "chromium"]);
+    tool("playwright-core/cli.js", ["install", "--no-shell", "chromium"]);
   }
   return chromium.executablePath();
 }

@@ -1,12 +1,14 @@
 import { spawnSync } from "node:child_process";
 import { statSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 
 /** Runs a program in the repository's root, and exits as it does if it fails. */
-export function run(program, parameters) {
-  const { status, error } = spawnSync(program, parameters, { cwd: ROOT, stdio: "inherit" });
+export function run(program, parameters, variables = {}) {
+  const options = { cwd: ROOT, stdio: "inherit", env: { ...process.env, ...variables } };
+  const { status, error } = spawnSync(program, parameters, options);
   if (error) console.error(`Could not run ${program} (${error.code}). Is it installed?`);
   if (status !== 0) process.exit(status ?? 1);
 }
@@ -14,6 +16,11 @@ export function run(program, parameters) {
 /** npm itself is a batch file on Windows, but it tells its scripts where its JavaScript is. */
 export function npm(parameters) {
   run(process.execPath, [process.env.npm_execpath, ...parameters]);
+}
+
+/** Runs a program from node_modules. */
+export function tool(path, parameters) {
+  run(process.execPath, [join(ROOT, "node_modules", path), ...parameters]);
 }
 
 /** Whether `output` is missing, or older than any of the `inputs`. */

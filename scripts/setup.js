@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { isStale, npm, ROOT, run } from "./run.js";
 
 if (isStale(join(ROOT, "node_modules/.package-lock.json"), join(ROOT, "package-lock.json"))) {
-  npm(["ci", "--include=dev"]);
+  npm(["ci", "--include=dev", "--ignore-scripts"]);
 }
 
 // Asking rustc first spares those whose Rust came with the target but without rustup.

@@ -124,6 +124,86 @@ describe("listening", () => {
     assert.deepEqual(states, ["starting", "listening", "idle", "starting", "listening"]);
   });
 
+  test("pause() gives no readings and keeps the microphone and the clock", async (t) => {
+    const page = await pageWithClassifier(t);
+    const { during, gap, states, echo } = await page.evaluate(async () => {
+      await classifier.start({ echoCancellation: true });
+      await next(classifier, "reading");
+      classifier.pause();
+      const { length } = readings;
+      await new Promise((resolve) => setTimeout(resolve, 2500));
+      const during = readings.length - length;
+      classifier.resume();
+      const gap = (await next(classifier, "reading")).end - readings[length - 1].end;
+      return { during, gap, states, echo: tracks[0].getSettings().echoCancellation };
+    });
+    assert.deepEqual([during, echo, await trackStates(page)], [0, true, ["live"]]);
+    assert.ok(gap > 1.5, `${gap} s`);
+    assert.deepEqual(states, ["starting", "listening", "paused", "listening"]);
+  });
+
+  test("opens a microphone again that gives only zeros, and says so", async (t) => {
+    const page = await pageWithClassifier(t);
+    const { cause, ends } = await page.evaluate(async () => {
+      await classifier.start();
+      tracks[0].enabled = false;
+      const cause = await next(classifier, "reconnect");
+      await next(classifier, "reading");
+      return { cause, ends: readings.map(({ end }) => end) };
+    });
+    assert.deepEqual([cause, await trackStates(page)], ["zeros", ["ended", "live"]]);
+    assert.deepEqual(
+      ends,
+      ends.toSorted((a, b) => a - b),
+    );
+  });
+
+  test("any order of calls settles, with known codes, and leaves no microphone on", async (t) => {
+    const page = await newLibraryPage(t);
+    const codes = await page.evaluate(async () => {
+      let seed = 1;
+      const below = (count) => {
+        seed = (seed * 48_271) % 2_147_483_647;
+        return seed % count;
+      };
+      const outcomes = [];
+      for (let round = 0; round < 6; round++) {
+        const own = await createClassifier();
+        const calls = [
+          () => own.start(),
+          () => own.start({ echoCancellation: true }),
+          () => own.stop(),
+          () => own.pause(),
+          () => own.resume(),
+          () => own.classify(silence(1)),
+          () => own.timeline(new Blob(["text"])),
+          () => own.calibrate(),
+          () => own.calibrate(silence(1)),
+          () => own.resetCalibration(),
+          () => own.example(),
+          () => own.usePack("berlin", { models: ["knn"] }),
+          () => own.usePack("general"),
+        ];
+        for (let call = 0; call < 30; call++) {
+          outcomes.push(outcome(Promise.resolve(calls[below(calls.length)]())));
+          if (below(2)) await new Promise((resolve) => setTimeout(resolve, below(80)));
+        }
+        outcomes.push(own.classify(silence(1)).then(({ status }) => ({ code: status })));
+        await outcomes.at(-1);
+        own.destroy();
+        outcomes.push(...calls.map((call) => outcome(Promise.resolve(call()))));
+      }
+      return [...new Set((await Promise.all(outcomes)).map(({ code }) => code))];
+    });
+    const known =
+      /^(resolved|silence|aborted|destroyed|not-audio|too-little-speech|cannot-calibrate)$/;
+    assert.deepEqual(
+      codes.filter((code) => !known.test(code)),
+      [],
+    );
+    await page.waitForFunction(() => tracks.every((track) => track.readyState === "ended"));
+  });
+
   test("refuses a source that is not there, and stays idle", async (t) => {
     const page = await pageWithClassifier(t);
     const results = await page.evaluate(async () => {

@@ -1,19 +1,16 @@
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { test } from "node:test";
-import { SITE, useBrowser } from "./support/browser.js";
+import { ROOT } from "../scripts/run.js";
+import { recordRequests, SITE, useBrowser } from "./support/browser.js";
+import { classifyNatively } from "./support/command.js";
 import { emodb, NEEDS_EMODB } from "./support/corpora.js";
 import { bundledModels, manifestOf, packFile, partFiles } from "./support/packs.js";
+import { assertAlike } from "./support/readings.js";
 
 const { newLibraryPage } = useBrowser(["--autoplay-policy=no-user-gesture-required"]);
-
-/** The paths that the page and its workers ask for from now on. */
-function recordRequests(page) {
-  const paths = [];
-  page.context().on("request", (request) => paths.push(new URL(request.url()).pathname));
-  return paths;
-}
 
 for (const model of bundledModels("general")) {
   test(`${model} alone downloads only its parts, and the decoder on first use`, async (t) => {
@@ -151,4 +148,66 @@ test("listening is unsure until a large model arrives, and classify waits for it
     (large) => readings.some((r) => r.confident && r.models[large]),
     large,
   );
+});
+
+for (const [fault, stage, modules] of [
+  ["nothing is wrong", () => {}, ["undertone.wasm"]],
+  [
+    "SIMD is missing",
+    () => Object.assign(WebAssembly, { validate: () => false }),
+    ["undertone-scalar.wasm"],
+  ],
+  [
+    "SIMD gives a wrong answer",
+    () => {
+      const { instantiate } = WebAssembly;
+      WebAssembly.instantiate = async () => {
+        WebAssembly.instantiate = instantiate;
+        return { exports: { self_check: () => 0 } };
+      };
+    },
+    ["undertone.wasm", "undertone-scalar.wasm"],
+  ],
+]) {
+  test(`where ${fault}, it loads ${modules.join(" and then ")}`, NEEDS_EMODB, async (t) => {
+    const page = await newLibraryPage(t);
+    const paths = recordRequests(page);
+    await page.evaluate(stage);
+    const reading = await page.evaluate(
+      async (file) => (await createClassifier()).classify(blobOf(file)),
+      readFileSync(emodb("16b03Wb"), "base64"),
+    );
+    const [{ file, ...expected }] = classifyNatively(emodb("16b03Wb"));
+    assertAlike(reading, expected);
+    assert.deepEqual(
+      paths.flatMap((path) => path.match(/undertone.*wasm$/) ?? []),
+      modules,
+    );
+  });
+}
+
+test("only the SIMD build holds SIMD instructions", () => {
+  const needsSimd = (name) => {
+    const program = join(ROOT, "node_modules/binaryen/bin/wasm-opt");
+    const file = join(SITE, `pkg/dist/${name}.wasm`);
+    return spawnSync(process.execPath, [program, file, "--print-features"]).stdout.includes("simd");
+  };
+  assert.deepEqual(["undertone", "undertone-scalar", "decode", "teach"].filter(needsSimd), [
+    "undertone",
+  ]);
+});
+
+test("after a failed download of the large model, the next call fetches it again", async (t) => {
+  const page = await newLibraryPage(t);
+  const [encoder] = partFiles("general", large);
+  const half = readFileSync(join(SITE, "models", encoder)).subarray(0, 2_000_000);
+  await page.route(`**/${encoder}`, (route) => route.fulfill({ body: half }), { times: 1 });
+  const [error, models] = await page.evaluate(async () => {
+    const classifier = await createClassifier();
+    const { message } = await next(classifier, "error");
+    await classifier.classify(silence(1));
+    return [message, classifier.models];
+  });
+  assert.match(error, /is cut off/);
+  assert.ok(models.includes(large));
 });

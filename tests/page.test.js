@@ -1,38 +1,30 @@
+// The first screen, and the live view.
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { FAKE_MICROPHONE, SITE, useBrowser } from "./support/browser.js";
-import { temporaryFolder } from "./support/command.js";
+import { WORDS } from "../pkg/ui/words.js";
+import {
+  FAKE_MICROPHONE,
+  microphoneOf,
+  recordRequests,
+  SITE,
+  useBrowser,
+} from "./support/browser.js";
 import { emodb, NEEDS_EMODB } from "./support/corpora.js";
-import { pcmOf, silentPcm, wav } from "./support/wav.js";
-
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
-const verdict = (page, text) => page.getByRole("status").getByText(text, { exact: true }).waitFor();
-const meterValues = (container) =>
-  container
-    .getByRole("meter")
-    .evaluateAll((meters) => meters.map((meter) => Number(meter.ariaValueNow)));
+import { assertAccessible, press, see, verdict } from "./support/page.js";
+import { amplified, pcmOf, silentPcm } from "./support/wav.js";
 
 /** Resolves with what the page shows for each of its next `count` readings of speech. */
 function watchSpeech(count) {
-  const bars = (container) =>
-    Object.fromEntries(
-      [...container.querySelectorAll("[role=meter]")].map((meter) => [
-        meter.ariaLabel,
-        Number(meter.ariaValueNow),
-      ]),
-    );
   const headline = document.getElementById("headline");
   const seen = [];
   return new Promise((resolve) => {
     new MutationObserver(() => {
-      if (!Object.values(bars(headline)).some(Boolean)) return;
-      seen.push({
-        headline: bars(headline),
-        models: [...document.querySelectorAll("#models [role=group]")].map(bars),
-        verdict: document.getElementById("verdict").textContent,
-      });
+      const bars = Object.fromEntries(
+        [...headline.children].map((meter) => [meter.ariaLabel, Number(meter.ariaValueNow)]),
+      );
+      if (!Object.values(bars).some(Boolean)) return;
+      seen.push({ bars, verdict: document.getElementById("verdict").textContent });
       if (seen.length === count) resolve([...seen]);
     }).observe(headline, { subtree: true, attributeFilter: ["aria-valuenow"] });
   });
@@ -43,89 +35,142 @@ for (const [emotion, clip] of [
   ["Sadness", "08a07Ta"],
 ]) {
   describe(`with ${emotion.toLowerCase()} at the microphone`, NEEDS_EMODB, () => {
-    const { newPage } = useBrowser(() => {
-      // Chromium loops the file, so a slow start misses nothing.
-      const file = join(temporaryFolder(), "microphone.wav");
-      writeFileSync(file, wav(Buffer.concat([pcmOf(emodb(clip)), silentPcm(2)])));
-      return [...FAKE_MICROPHONE, `--use-file-for-fake-audio-capture=${file}`];
-    });
+    const { openPage } = useBrowser(() => microphoneOf(pcmOf(emodb(clip)), silentPcm(2)));
 
-    test("the bars name it, silence clears them, and Stop ends the track", async (t) => {
-      const page = await newPage(t);
-      await page.goto("/");
+    test("the bars and the headline name it, silence clears them, and Stop ends the track", async (t) => {
+      const page = await openPage(t);
       await press(page, "Start listening");
-      const seen = await page.evaluate(watchSpeech, 12);
+      await verdict(page, emotion);
+      await see(page, "Mood: negative");
+      const seen = await page.evaluate(watchSpeech, 8);
 
-      const total = (name) => seen.reduce((sum, { headline }) => sum + headline[name], 0);
-      const [leader] = Object.keys(seen[0].headline).sort((a, b) => total(b) - total(a));
-      assert.equal(leader, emotion);
-      assert.ok(new Set(seen.map(({ headline }) => headline[emotion])).size > 1, "the bars move");
-      for (const { headline, models, verdict } of seen) {
-        const highest = Math.max(...Object.values(headline));
-        assert.ok(verdict === "Unsure" || headline[verdict] === highest, verdict);
-        for (const bars of [headline, ...models]) {
-          const sum = Object.values(bars).reduce((a, b) => a + b);
-          assert.ok(Math.abs(sum - 1) < 0.01, JSON.stringify(bars));
-        }
+      const total = (name) => seen.reduce((sum, { bars }) => sum + bars[name], 0);
+      assert.equal(Object.keys(seen[0].bars).sort((a, b) => total(b) - total(a))[0], emotion);
+      assert.ok(new Set(seen.map(({ bars }) => bars[emotion])).size > 1, "the bars move");
+      for (const { bars, verdict } of seen) {
+        assert.ok(
+          verdict === "Unsure" || bars[verdict] === Math.max(...Object.values(bars)),
+          verdict,
+        );
+        assert.ok(Math.abs(Object.values(bars).reduce((a, b) => a + b) - 1) < 0.01);
       }
 
       await page.waitForFunction(
         () =>
           document.getElementById("verdict").textContent === "Quiet" &&
-          [...document.querySelectorAll(".bars .meter")].every((bar) => +bar.ariaValueNow === 0),
+          [...document.getElementById("headline").children].every((bar) => +bar.ariaValueNow === 0),
       );
-
       await press(page, "Stop");
-      await page.getByText("Microphone off").waitFor();
+      await see(page, "How does it sound?");
       assert.deepEqual(await page.evaluate(() => tracks.map((t) => t.readyState)), ["ended"]);
     });
   });
 }
 
-describe("the page", () => {
-  const { newPage } = useBrowser(FAKE_MICROPHONE);
-
-  test("opens on a phone with named bars, the law, and the microphone off", async (t) => {
-    const page = await newPage(t);
-    await page.setViewportSize({ width: 320, height: 640 });
-    await page.goto("/");
-    for (const name of ["anger", "fear", "happiness", "neutral", "sadness"]) {
-      await page.locator("#headline").getByRole("meter", { name }).waitFor();
-    }
-    await page.getByText("The EU AI Act prohibits").waitFor();
-    assert.equal(await page.evaluate(() => tracks.length), 0);
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320);
+describe("with a voice that is suddenly raised", NEEDS_EMODB, () => {
+  const { openPage } = useBrowser(() => {
+    const calm = amplified(pcmOf(emodb("16b03Nb")), 0.1);
+    return microphoneOf(calm, calm, silentPcm(1), amplified(calm, 5), silentPcm(1));
   });
 
-  test("gives quiet, not speech and unsure words of their own, and labels stay text", async (t) => {
-    const page = await newPage(t);
-    await page.route("www/main.js", (route) => route.fulfill({ contentType: "text/javascript" }));
-    await page.goto("/");
-    const label = "<img src=x>";
-    await page.evaluate(async (label) => {
-      globalThis.view = new (await import("/www/view.js")).View();
-      view.showClassifier({ labels: [label, "calm"], models: ["cep", "knn"] });
-    }, label);
-    const answer = (first) => ({
-      emotion: label,
-      probabilities: { [label]: first, calm: 1 - first },
-    });
-    const speech = {
-      status: "speech",
-      ...answer(0.6),
-      models: { cep: answer(0.7), knn: answer(0.5) },
-    };
-
-    for (const [reading, words, values] of [
-      [{ ...speech, confident: true }, label, [0.5, 0.6, 0.4, 0.7, 0.3, 0.5, 0.5]],
-      [{ status: "noise" }, "Not speech", [0.5, 0, 0, 0, 0, 0, 0]],
-      [{ ...speech, confident: false }, "Unsure", [0.5, 0.6, 0.4, 0.7, 0.3, 0.5, 0.5]],
-      [{ status: "silence" }, "Quiet", [0.5, 0, 0, 0, 0, 0, 0]],
-    ]) {
-      await page.evaluate((r) => view.showReading({ ...r, voice: { levelDb: -30 } }), reading);
-      await verdict(page, words);
-      assert.deepEqual(await meterValues(page), values, "the level, the headline, each model");
+  test("the voice meter says so, and neither loads a model nor names an emotion", async (t) => {
+    const page = await openPage(t);
+    const paths = recordRequests(page);
+    await press(page, "Voice meter only");
+    await verdict(page, "Speaking");
+    for (const name of ["Loudness", "Time with speech", "Pitch variation"]) {
+      const meter = await page.getByRole("meter", { name }).elementHandle();
+      await page.waitForFunction((meter) => meter.ariaValueNow > 0.1, meter);
     }
+    await verdict(page, "Raised voice");
+    await assertAccessible(page);
+    assert.equal(await page.getByRole("button", { name: "Make it yours" }).count(), 0);
+    await press(page, "Session");
+    assert.doesNotMatch(await page.locator("#session").innerText(), /Anger|Unsure/);
+    assert.deepEqual(
+      paths.filter((path) => path.includes("models")),
+      [],
+    );
+  });
+});
+
+for (const [gain, hint] of [
+  [0.005, "very quiet"],
+  [20, "too loud"],
+]) {
+  describe(`with a gain of ${gain}`, NEEDS_EMODB, () => {
+    const { openPage } = useBrowser(() => microphoneOf(amplified(pcmOf(emodb("16b03Nb")), gain)));
+
+    test(`it hints that the input is ${hint}`, async (t) => {
+      const page = await openPage(t);
+      await press(page, "Start listening");
+      await see(page.locator(".hint"), hint);
+    });
+  });
+}
+
+describe("the page", () => {
+  const { newPage, openPage } = useBrowser(FAKE_MICROPHONE);
+
+  test("opens with the notice, no model and the microphone off", async (t) => {
+    const page = await newPage(t);
+    const paths = recordRequests(page);
+    await page.goto("/");
+    for (const text of [
+      /which emotion/,
+      /stays on this device/,
+      /times in 10/,
+      /grading/,
+      /AI Act/,
+    ]) {
+      await see(page, text);
+    }
+    await assertAccessible(page);
+    assert.equal(await page.evaluate(() => tracks.length), 0);
+    assert.deepEqual(
+      paths.filter((path) => /models|wasm/.test(path)),
+      [],
+    );
+  });
+
+  test("starts, stops and changes view by keyboard, and focus follows", async (t) => {
+    const page = await openPage(t, undefined, { reducedMotion: "reduce" });
+    const focused = () => page.evaluate(() => document.activeElement.textContent);
+    await see(page, "Start listening");
+    while ((await focused()) !== "Start listening") await page.keyboard.press("Tab");
+    await page.keyboard.press("Enter");
+    await see(page.locator(".band"), "Listening");
+    assert.equal(await page.title(), "Listening – Undertone");
+    assert.equal(await page.evaluate(() => document.getAnimations().length), 0);
+    assert.equal(await focused(), "Stop");
+    await page.keyboard.press("Space");
+    assert.equal(await focused(), "Start listening");
+    await page.getByRole("button", { name: "Settings" }).press("Enter");
+    assert.equal(await page.evaluate(() => document.activeElement.tagName), "H2");
+  });
+
+  test("follows the browser's language", async (t) => {
+    const page = await openPage(t, undefined, { locale: "es-MX" });
+    await press(page, "Empezar a escuchar");
+    await page.getByRole("meter", { name: "Tristeza" }).waitFor();
+    assert.equal(await page.locator("html").getAttribute("lang"), "es");
+    for (const [key, [en, es]] of Object.entries(WORDS)) {
+      assert.ok(es, key);
+      assert.deepEqual(es.match(/\{\d\}/g), en.match(/\{\d\}/g), key);
+    }
+  });
+
+  test("changes microphone while it listens", async (t) => {
+    const page = await openPage(t);
+    await press(page, "Start listening");
+    await see(page.locator(".band"), "Listening");
+    await press(page, "Settings");
+    await page.getByRole("combobox", { name: "Microphone" }).selectOption("Fake Audio Input 2");
+    await page.waitForFunction(
+      () =>
+        tracks.map((own) => own.readyState === "live" && own.label).join() ===
+        "false,Fake Audio Input 2",
+    );
   });
 
   for (const [name, words] of [
@@ -134,8 +179,7 @@ describe("the page", () => {
     ["NotReadableError", "The microphone is busy"],
   ]) {
     test(`says "${words}", and works at the next try`, async (t) => {
-      const page = await newPage(t);
-      await page.goto("/");
+      const page = await openPage(t);
       await page.evaluate((name) => {
         const { getUserMedia } = navigator.mediaDevices;
         navigator.mediaDevices.getUserMedia = async () => {
@@ -144,11 +188,11 @@ describe("the page", () => {
         };
       }, name);
       await press(page, "Start listening");
-      await page.getByRole("alert").getByText(words).waitFor();
+      await see(page.getByRole("alert"), words);
 
       await press(page, "Start listening");
-      await page.locator("header").getByText("Listening").waitFor();
-      assert.equal(await page.locator("#problem").textContent(), "");
+      await see(page.locator(".band"), "Listening");
+      assert.equal(await page.getByText(words).count(), 0);
     });
   }
 
@@ -159,15 +203,15 @@ describe("the page", () => {
     );
     await page.goto("http://school.test/index.html");
     await press(page, "Start listening");
-    await page.getByRole("alert").getByText("secure address").waitFor();
+    await see(page.getByRole("alert"), "secure address");
   });
 
   test("says when a download failed, and fetches it again at the next click", async (t) => {
-    const page = await newPage(t);
+    const page = await openPage(t);
     await page.route("**/general.json", (route) => route.abort(), { times: 1 });
-    await page.goto("/");
-    await page.getByRole("alert").getByText("did not download").waitFor();
     await press(page, "Start listening");
-    await page.locator("header").getByText("Listening").waitFor();
+    await see(page.getByRole("alert"), "did not download");
+    await press(page, "Start listening");
+    await see(page.locator(".band"), "Listening");
   });
 });

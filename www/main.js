@@ -1,46 +1,46 @@
-/** @import { EmotionClassifier, UndertoneError } from "../pkg/index.js" */
-import { createClassifier } from "../pkg/index.js";
-import { View } from "./view.js";
+// Wires the page together.
+import { element } from "../pkg/ui/dom.js";
+import { App } from "./app.js";
+import { band } from "./band.js";
+import { runKiosk } from "./kiosk.js";
+import { navigation } from "./navigation.js";
+import { goOffline } from "./offline.js";
+import { withSettings } from "./settings.js";
+import { alertSection } from "./views/alert.js";
+import { calibrationSection } from "./views/calibration.js";
+import { deviceSection } from "./views/device.js";
+import { howView } from "./views/how.js";
+import { listenView } from "./views/listen.js";
+import { PacksSection } from "./views/packs.js";
+import { recordingsView } from "./views/recordings.js";
+import { sessionView } from "./views/session.js";
+import { storageSection } from "./views/storage.js";
+import { teachingSection } from "./views/teaching.js";
 
-const view = new View();
-/** @type {Promise<EmotionClassifier | undefined> | undefined} */
-let loading;
-/** What the last click asked for. The classifier may not be there yet to be told. */
-let wanted = false;
+await goOffline();
 
-/** @param {import("../pkg/index.js").State} state */
-function setState(state) {
-  wanted = state === "starting" || state === "listening";
-  if (state === "destroyed") loading = undefined;
-  view.showState(state);
-}
-
-async function load() {
-  try {
-    const classifier = await createClassifier();
-    /** @type {(type: string, show: (detail: any) => void) => void} */
-    const on = (type, show) =>
-      classifier.addEventListener(type, (event) => show(/** @type {CustomEvent} */ (event).detail));
-    on("reading", (reading) => view.showReading(reading));
-    on("error", (error) => view.showProblem(error));
-    on("statechange", setState);
-    view.showClassifier(classifier);
-    return classifier;
-  } catch (error) {
-    // The next click tries again.
-    setState("destroyed");
-    view.showProblem(/** @type {UndertoneError} */ (error));
+withSettings((settings, language, main) => {
+  const app = new App(settings, language);
+  document.body.prepend(band(app));
+  if (settings.kiosk) {
+    main.append(app.problem.element, listenView(app));
+    return runKiosk(app);
   }
-}
 
-view.button.addEventListener("click", async () => {
-  setState(wanted ? "idle" : "starting");
-  view.showProblem(undefined);
-  loading ??= load();
-  const classifier = await loading;
-  await (wanted ? classifier?.start() : classifier?.stop())?.catch((error) => {
-    if (error.code !== "aborted") view.showProblem(error);
+  const { hasModels } = app.listener;
+  const packs = hasModels && settings.teaching ? new PacksSection(app) : undefined;
+  /** @param {...(HTMLElement | false | undefined)} sections */
+  const stack = (...sections) =>
+    element("div", { class: "stack" }, ...sections.map((section) => section || ""));
+  const views = navigation(app, {
+    listen: listenView(app),
+    session: sessionView(app),
+    recordings: settings.files && recordingsView(app),
+    yours:
+      hasModels &&
+      stack(calibrationSection(app), packs && teachingSection(app, packs), packs?.element),
+    how: hasModels && howView(app),
+    settings: stack(deviceSection(app), hasModels && alertSection(app), storageSection(app)),
   });
+  main.append(app.problem.element, ...views);
 });
-
-loading = load();

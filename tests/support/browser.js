@@ -1,20 +1,37 @@
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before } from "node:test";
 import { launchChromium } from "../../scripts/chromium.js";
 import { ROOT } from "../../scripts/run.js";
 import { serve } from "../../scripts/serve.js";
+import { temporaryFolder } from "./command.js";
+import { wav } from "./wav.js";
 
 export const SITE = join(ROOT, "dist");
 
 /** Only a test that is failing waits this long, however loaded the machine is. */
-const PATIENCE_MS = 90_000;
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 90_000);
 
 /** A microphone that needs no permission, and beeps unless it is given a file. */
 export const FAKE_MICROPHONE = [
   "--use-fake-ui-for-media-stream",
   "--use-fake-device-for-media-stream",
 ];
+
+/** Flags for a microphone that plays these samples over and over, so that a slow start misses nothing. */
+export function microphoneOf(...pcm) {
+  const file = join(temporaryFolder(), "microphone.wav");
+  writeFileSync(file, wav(Buffer.concat(pcm)));
+  return [...FAKE_MICROPHONE, `--use-file-for-fake-audio-capture=${file}`];
+}
+
+/** A server, for the length of a test. */
+export async function serveFor(t, folder, options) {
+  const server = await serve(folder, options);
+  t.after(server.close);
+  return server;
+}
 
 /** The built site and a Chromium, for the length of the calling file or suite. */
 export function useBrowser(flags = []) {
@@ -30,15 +47,21 @@ export function useBrowser(flags = []) {
   });
 
   /** An empty tab. An uncaught error in it fails the test. `tracks` holds all that it opened. */
-  async function newPage(t) {
-    const page = await browser.newPage({ baseURL: server.url });
+  async function newPage(t, options) {
+    // Routes do not see what a service worker answers, so only its own tests have one.
+    const context = await browser.newContext({
+      baseURL: server.url,
+      serviceWorkers: "block",
+      ...options,
+    });
+    const page = await context.newPage();
     page.setDefaultTimeout(PATIENCE_MS);
     const errors = [];
     page.on("pageerror", (error) => errors.push(error));
     const watchdog = setTimeout(() => page.close(), 2 * PATIENCE_MS);
     t.after(async () => {
       clearTimeout(watchdog);
-      await page.close();
+      await context.close();
       assert.deepEqual(errors, []);
     });
     await page.addInitScript(recordTracks);
@@ -54,7 +77,22 @@ export function useBrowser(flags = []) {
     return page;
   }
 
-  return { newPage, newLibraryPage };
+  /** Our page, under these settings. */
+  async function openPage(t, settings, options) {
+    const page = await newPage(t, options);
+    if (settings) await page.route("settings.json", (route) => route.fulfill({ json: settings }));
+    await page.goto("/");
+    return page;
+  }
+
+  return { newPage, newLibraryPage, openPage };
+}
+
+/** The paths that a page and its workers ask for from now on. */
+export function recordRequests(page) {
+  const paths = [];
+  page.context().on("request", (request) => paths.push(new URL(request.url()).pathname));
+  return paths;
 }
 
 function recordTracks() {

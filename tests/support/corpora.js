@@ -1,10 +1,16 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 
 const { UNDERTONE_CORPORA, UNDERTONE_REQUIRE_CORPORA } = process.env;
 
 /** A recording of the Berlin corpus. The sixth letter of its name is the emotion, in German. */
 export const emodb = (name) => join(UNDERTONE_CORPORA ?? "", "emodb", `${name}.wav`);
+
+/** One speaker's recordings of the emotion with that letter. */
+export const emodbClips = (speaker, letter) =>
+  readdirSync(join(UNDERTONE_CORPORA, "emodb"))
+    .filter((name) => name.startsWith(speaker) && name[5] === letter)
+    .map((name) => emodb(name.slice(0, -4)));
 
 /** Options for a test that reads EmoDB. Where corpora are required, it runs and fails without. */
 export const NEEDS_EMODB = {

@@ -13,8 +13,8 @@ export const partFiles = (pack, model) =>
   manifestOf(pack).models[model].map(({ sha256 }) => `${model}-${sha256.slice(0, 12)}.bin`);
 
 /** A bundled pack as one file, in the form that crate/core/src/pack/contents.rs describes. */
-export function packFile(pack) {
-  const manifest = read(`${pack}.json`);
+export function packFile(pack, json = manifestOf(pack)) {
+  const manifest = Buffer.from(JSON.stringify(json));
   const length = Buffer.alloc(4);
   length.writeUInt32LE(manifest.length);
   const hash = createHash("sha256").update(manifest).digest();

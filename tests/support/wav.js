@@ -25,3 +25,9 @@ export function pcmOf(path) {
 }
 
 export const silentPcm = (seconds) => Buffer.alloc(2 * RATE_HZ * seconds);
+
+/** Clipped at full scale. */
+export function amplified(pcm, gain) {
+  const scale = (_, i) => Math.min(Math.max(gain * pcm.readInt16LE(2 * i), -32_768), 32_767);
+  return Buffer.from(Int16Array.from({ length: pcm.length / 2 }, scale).buffer);
+}

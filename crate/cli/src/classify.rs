@@ -3,13 +3,18 @@ use crate::packs;
 use crate::readings::{Format, Printer};
 use anyhow::{Context, Result, anyhow};
 use rayon::prelude::*;
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use undertone_core::{Calibration, Pack, Reading, Stream};
+use std::sync::mpsc;
+use std::{io, thread};
+use undertone_core::{Alerts, Calibration, Pack, Sensitivity};
 use undertone_lab::audio;
 
 /// Files classified side by side before their lines are printed, in order.
 const BATCH: usize = 64;
+/// Of a file that waits its turn to be printed: ten minutes, in about 2 MB.
+const READINGS_AHEAD: usize = 2400;
 
 /// Estimates the emotion in recordings
 #[derive(clap::Args)]
@@ -22,6 +27,15 @@ pub struct Classify {
     /// Four readings a second, instead of one for each file
     #[arg(long)]
     timeline: bool,
+    /// Mark each reading that raises a distress alert
+    #[arg(long, requires = "timeline")]
+    alerts: bool,
+    /// How little distress raises one
+    #[arg(long, default_value = "medium", requires = "alerts")]
+    sensitivity: Level,
+    /// The seconds after an alert in which there is no other
+    #[arg(long, value_name = "S", default_value_t = Alerts::default().quiet_s as u32, requires = "alerts")]
+    quiet: u32,
     /// Calm speech by the same voice and microphone, a file or a folder: readings are relative to it
     #[arg(long, value_name = "CALM")]
     calibrate: Option<PathBuf>,
@@ -32,14 +46,31 @@ pub struct Classify {
     paths: Vec<PathBuf>,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Level {
+    Low,
+    Medium,
+    High,
+}
+
 impl Classify {
+    fn alerts(&self) -> Option<Alerts> {
+        let sensitivity = match self.sensitivity {
+            Level::Low => Sensitivity::Low,
+            Level::Medium => Sensitivity::Medium,
+            Level::High => Sensitivity::High,
+        };
+        self.alerts
+            .then(|| Alerts { distress_s: sensitivity.seconds(), quiet_s: self.quiet.into() })
+    }
+
     pub fn run(&self) -> Result<ExitCode> {
         let mut pack = packs::load(&self.pack, &self.models.names)?;
         if let Some(calm) = &self.calibrate {
             pack = calibrated(&pack, calm)
                 .with_context(|| format!("cannot calibrate on {}", calm.display()))?;
         }
-        let mut printer = Printer::new(self.format, pack.labels(), std::io::stdout().lock())?;
+        let mut printer = Printer::new(self.format, pack.labels(), io::stdout().lock())?;
         let mut files = Vec::new();
         for path in &self.paths {
             match audio::find(path) {
@@ -51,18 +82,9 @@ impl Classify {
             }
         }
         if self.timeline {
-            files.iter().try_for_each(|file| print_timeline(&pack, file, &mut printer))?;
+            print_timelines(&pack, self.alerts(), &files, &mut printer)?;
         } else {
-            for batch in files.chunks(BATCH) {
-                let readings: Vec<_> =
-                    batch.par_iter().map(|file| audio::classify_file(&pack, file)).collect();
-                for (file, reading) in batch.iter().zip(readings) {
-                    match reading {
-                        Ok(reading) => printer.reading(file, &reading)?,
-                        Err(error) => printer.failure(file, &error)?,
-                    }
-                }
-            }
+            print_clips(&pack, &files, &mut printer)?;
         }
         Ok(if printer.any_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
     }
@@ -77,23 +99,37 @@ fn calibrated(pack: &Pack, calm: &Path) -> Result<Pack> {
     Ok(pack.calibrated(&Calibration::of(&samples)?)?)
 }
 
-/// Prints readings as they come. Only a failure to print is an error here: the file's own is a line.
-fn print_timeline(pack: &Pack, file: &Path, printer: &mut Printer) -> std::io::Result<()> {
-    let mut printed = Ok(());
-    let mut print = |readings: Vec<Reading>| {
-        printed = readings.iter().try_for_each(|reading| printer.reading(file, reading));
-        printed.is_ok()
-    };
-    let mut listen = || -> Result<()> {
-        let mut decoder = audio::open(file)?;
-        let mut stream = Stream::new(pack, decoder.sample_rate_hz(), decoder.channels())?;
-        while let Some(block) = decoder.next_block()? {
-            if !print(stream.push(block)?) {
-                return Ok(());
-            }
+fn print_clips(pack: &Pack, files: &[PathBuf], printer: &mut Printer) -> io::Result<()> {
+    for batch in files.chunks(BATCH) {
+        let readings: Vec<_> =
+            batch.par_iter().map(|file| audio::classify_file(pack, file)).collect();
+        batch.iter().zip(readings).try_for_each(|(file, reading)| printer.result(file, reading))?;
+    }
+    Ok(())
+}
+
+/// Prints readings as they come, file by file, while other cores work ahead on the next files.
+fn print_timelines(
+    pack: &Pack,
+    alerts: Option<Alerts>,
+    files: &[PathBuf],
+    printer: &mut Printer,
+) -> io::Result<()> {
+    thread::scope(|scope| {
+        let mut begun = files.iter().map(|file| {
+            let (sender, readings) = mpsc::sync_channel(READINGS_AHEAD);
+            scope.spawn(move || {
+                let outcome = audio::listen(pack, alerts, file, |own| sender.send(Ok(own)).is_ok());
+                // If nobody is printing any more, there is nobody to tell.
+                drop(outcome.map_err(|error| sender.send(Err(error))));
+            });
+            (file, readings)
+        });
+        let mut running: VecDeque<_> = begun.by_ref().take(rayon::current_num_threads()).collect();
+        while let Some((file, readings)) = running.pop_front() {
+            readings.into_iter().try_for_each(|reading| printer.result(file, reading))?;
+            running.extend(begun.next());
         }
-        print(stream.finish());
         Ok(())
-    };
-    listen().or_else(|error| printer.failure(file, &error)).and(printed)
+    })
 }

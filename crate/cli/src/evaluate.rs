@@ -1,13 +1,14 @@
 use crate::arguments::{Corpora, DEFAULT_COPIES, Models, Training, at_least};
 use crate::packs;
 use crate::progress::Bar;
-use crate::scores::{as_json, write_table};
+use crate::scores::{as_json, curves_as_json, curves_as_table, write_table};
 use anyhow::Result;
 use clap::ValueEnum;
 use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::PathBuf;
 use undertone_core::ModelName;
+use undertone_lab::alerts;
 use undertone_lab::corpus::Dataset;
 use undertone_lab::evaluate::{self, Evaluation, Protocol};
 use undertone_lab::personal::{Method, Personal};
@@ -37,6 +38,9 @@ pub struct Evaluate {
     /// The seeded draws of those clips to average over
     #[arg(long, value_name = "N", value_parser = at_least(1), default_value_t = 10, requires = "personal")]
     draws: usize,
+    /// Score the distress alert instead, on streams joined from each speaker's clips of each label
+    #[arg(long, conflicts_with_all = ["protocol", "live", "personal"])]
+    alerts: bool,
     /// Play the test clips in the room that has this impulse response
     #[arg(long, value_name = "FILE")]
     test_room: Option<PathBuf>,
@@ -91,6 +95,15 @@ impl Evaluate {
         let noise = self.test_noise.clone().map(|noise| (noise, self.snr.into()));
         let gap_s = self.live.then(|| f32::from(self.gap) / 1000.0);
         let playback = Playback::new(self.test_room.clone(), noise, gap_s)?;
+        if self.alerts {
+            let pack = packs::load(&self.pack, &self.models.names)?;
+            let curves = alerts::curves(&pack, &dataset, &playback, &Bar::new())?;
+            let text = match self.format {
+                Format::Json => curves_as_json(&curves).to_string(),
+                Format::Table => curves_as_table(&curves).to_string(),
+            };
+            return Ok(writeln!(std::io::stdout(), "{text}")?);
+        }
         let (evaluation, models, method) = match self.protocol {
             None => self.of_pack(&dataset, &playback)?,
             Some(protocol) => self.inside_corpus(protocol, &dataset, &playback)?,

@@ -9,6 +9,7 @@ mod progress;
 mod readings;
 mod reproduce;
 mod scores;
+mod serve;
 mod train;
 
 use clap::Parser;
@@ -23,6 +24,7 @@ enum Command {
     Evaluate(evaluate::Evaluate),
     Train(train::Train),
     Reproduce(reproduce::Reproduce),
+    Serve(serve::Serve),
 }
 
 fn main() -> ExitCode {
@@ -31,6 +33,7 @@ fn main() -> ExitCode {
         Command::Evaluate(command) => command.run().map(|()| ExitCode::SUCCESS),
         Command::Train(command) => command.run().map(|()| ExitCode::SUCCESS),
         Command::Reproduce(command) => command.run().map(|()| ExitCode::SUCCESS),
+        Command::Serve(command) => command.run().map(|()| ExitCode::SUCCESS),
     };
     outcome.unwrap_or_else(|error| {
         // Whoever was reading the output has had enough, as `head` does.

@@ -1,8 +1,10 @@
 //! Prints the scores of an evaluation.
 
 use serde_json::{Map, Value, json};
+use std::collections::BTreeMap;
 use std::io::Write;
-use undertone_core::ModelName;
+use undertone_core::{Alerts, ModelName};
+use undertone_lab::alerts::{Curve, THRESHOLDS_S};
 use undertone_lab::evaluate::Evaluation;
 use undertone_lab::reproduce::{Table, percent};
 use undertone_train::score::Score;
@@ -61,4 +63,23 @@ pub fn write_table(
         right.unwrap_or_default()
     )?;
     write!(out, "{}", Table::confusion(&evaluation.labels, &score))
+}
+
+pub fn curves_as_json(curves: &BTreeMap<String, Curve>) -> Value {
+    json!({ "thresholds": THRESHOLDS_S, "default": Alerts::default().distress_s, "labels": curves })
+}
+
+pub fn curves_as_table(curves: &BTreeMap<String, Curve>) -> Table {
+    let heading = |(label, curve): (&String, &Curve)| match curve.distress {
+        true => format!("{label}: of {} runs", curve.streams),
+        false => format!("{label}: in {:.1} min", curve.seconds / 60.0),
+    };
+    let mut table =
+        Table::new(["alerts after".to_owned()].into_iter().chain(curves.iter().map(heading)));
+    for (point, seconds) in THRESHOLDS_S.into_iter().enumerate() {
+        let default = if seconds == Alerts::default().distress_s { " (default)" } else { "" };
+        let alerts = curves.values().map(|curve| curve.alerts[point].to_string());
+        table.push(format!("{seconds} s{default}"), alerts);
+    }
+    table
 }

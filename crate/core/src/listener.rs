@@ -1,12 +1,13 @@
 //! Runs a pack's models over the windows of one stream of sound.
 
-use crate::{Extractor, Pack, Window};
+use crate::{Explanation, Extractor, Heard, Pack, Window};
 
 pub(crate) struct Listener {
     pub pack: Pack,
     extractors: Vec<Box<dyn Extractor>>,
     /// The stretch and last frame of the window behind `answers`. In a pause it does not move.
     answered: Option<(u64, u64)>,
+    features: Vec<Vec<f32>>,
     answers: Vec<Vec<f32>>,
 }
 
@@ -16,6 +17,7 @@ impl Listener {
             pack: pack.clone(),
             extractors: pack.models().map(|(_, model)| model.extractor()).collect(),
             answered: None,
+            features: Vec::new(),
             answers: Vec::new(),
         }
     }
@@ -25,10 +27,25 @@ impl Listener {
         let position = Some((window.stretch.id(), window.range().end));
         if self.answered != position {
             self.answered = position;
-            self.answers = (self.pack.models().zip(&mut self.extractors))
-                .map(|((_, model), extractor)| model.probabilities(&extractor.features(window)))
+            self.features = self.extractors.iter_mut().map(|own| own.features(window)).collect();
+            self.answers = (self.pack.models().zip(&self.features))
+                .map(|((_, model), features)| model.probabilities(features))
                 .collect();
         }
         &self.answers
+    }
+
+    pub fn judge(&mut self, window: &Window) -> Heard {
+        self.hear(window);
+        self.pack.speech(&self.answers)
+    }
+
+    pub fn explain(&mut self, window: &Window) -> Explanation {
+        self.hear(window);
+        let mut explanation = Explanation::default();
+        for ((_, model), features) in self.pack.models().zip(&self.features) {
+            model.explain(window, features, self.pack.labels(), &mut explanation);
+        }
+        explanation
     }
 }

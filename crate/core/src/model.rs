@@ -1,6 +1,6 @@
 //! The one trait that every model sits behind, and the list of models.
 
-use crate::{Calibration, Error, Window, cep, knn, neural};
+use crate::{Calibration, Error, Explanation, Window, cep, knn, neural};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -15,6 +15,8 @@ pub trait Model: Send + Sync {
     fn calibrated(&self, _: &Calibration) -> Option<Arc<dyn Model>> {
         None
     }
+    /// Fills in its part of an explanation, if it has one, from a window, its features and the labels.
+    fn explain(&self, _: &Window, _: &[f32], _: &[String], _: &mut Explanation) {}
 }
 
 /// Describes windows of speech. They come in order, so it may keep the work that the next will need.

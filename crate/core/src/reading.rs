@@ -6,12 +6,17 @@ use serde::{Serialize, Serializer};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+/// The time between live readings.
+pub(crate) const READING_S: f64 = 0.25;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reading {
     pub start_s: f64,
     pub end_s: f64,
     pub heard: Heard,
     pub voice: Voice,
+    /// Whether it raised a distress alert.
+    pub alert: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +24,8 @@ pub enum Heard {
     Silence,
     Noise,
     TooShort,
+    /// Speech, with no model to judge it.
+    Voice,
     Speech(Verdict),
 }
 
@@ -38,15 +45,26 @@ pub struct Opinion {
     pub probabilities: Vec<f32>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mood {
     Negative,
     Neutral,
     Positive,
 }
 
+pub fn is_distress(label: &str) -> bool {
+    matches!(label, "anger" | "fear" | "sadness")
+}
+
 impl Mood {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Negative => "negative",
+            Self::Neutral => "neutral",
+            Self::Positive => "positive",
+        }
+    }
+
     /// `None` for a label that has no mood.
     pub fn of(label: &str) -> Option<Self> {
         match label {
@@ -77,7 +95,7 @@ impl Verdict {
     /// Anger, fear and sadness together; `None` if unsure, or if the pack has none of them.
     pub fn distress(&self) -> Option<f32> {
         (self.fused.by_label())
-            .filter(|(label, _)| self.confident && matches!(*label, "anger" | "fear" | "sadness"))
+            .filter(|(label, _)| self.confident && is_distress(label))
             .map(|(_, probability)| probability)
             .reduce(|a, b| (a + b).min(1.0))
     }
@@ -89,8 +107,12 @@ impl Reading {
             Heard::Silence => "silence",
             Heard::Noise => "noise",
             Heard::TooShort => "too-short",
-            Heard::Speech(_) => "speech",
+            Heard::Voice | Heard::Speech(_) => "speech",
         }
+    }
+
+    pub fn is_speech(&self) -> bool {
+        matches!(self.heard, Heard::Voice | Heard::Speech(_))
     }
 
     pub fn verdict(&self) -> Option<&Verdict> {
@@ -132,9 +154,11 @@ impl Serialize for Reading {
             confident: bool,
             probabilities: Option<Probabilities<'a>>,
             models: &'a BTreeMap<ModelName, Opinion>,
-            mood: Option<Mood>,
+            mood: Option<&'a str>,
             distress: Option<f32>,
             voice: Voice,
+            #[serde(skip_serializing_if = "std::ops::Not::not")]
+            alert: bool,
         }
         let (verdict, no_models) = (self.verdict(), BTreeMap::new());
         Shape {
@@ -145,9 +169,10 @@ impl Serialize for Reading {
             confident: verdict.is_some_and(|verdict| verdict.confident),
             probabilities: verdict.map(|verdict| Probabilities(&verdict.fused)),
             models: verdict.map_or(&no_models, |verdict| &verdict.models),
-            mood: verdict.and_then(Verdict::mood),
+            mood: verdict.and_then(Verdict::mood).map(Mood::as_str),
             distress: verdict.and_then(Verdict::distress),
             voice: self.voice,
+            alert: self.alert,
         }
         .serialize(serializer)
     }

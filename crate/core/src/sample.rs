@@ -1,5 +1,6 @@
 //! The features of the speech in a recording, for calibrating and teaching. No sound is kept.
 
+use crate::reading::READING_S;
 use crate::vector::add_scaled;
 use crate::{
     Error, Extractor, ModelName, Moment, Pack, Road, Share, Sound, Verdict, pooling_weights,
@@ -12,7 +13,6 @@ pub const MAX_SAMPLE_S: f32 = 60.0;
 const LEAST_CLARITY_DB: f32 = 13.0;
 /// The share of a window's frames that is taken for its pauses.
 const PAUSE_QUANTILE: f32 = 0.05;
-const TICK_S: f32 = 0.25;
 
 #[derive(Clone, Debug, Default)]
 pub struct Sample {
@@ -92,6 +92,11 @@ impl Sampler {
         self.road.push(interleaved, &mut |moment| self.gathered.take(&moment))
     }
 
+    /// All the sound so far.
+    pub fn seconds(&self) -> f64 {
+        self.road.seconds()
+    }
+
     /// The speech heard so far.
     pub fn speech_s(&self) -> f32 {
         self.gathered.speech_s + self.gathered.pending_s
@@ -131,8 +136,8 @@ impl Gathered {
             return;
         }
         match moment.sound {
-            Sound::Speech(_) if moment.live => self.pending_s += TICK_S,
-            Sound::Noise if moment.live => self.noise_s += TICK_S,
+            Sound::Speech(_) if moment.live => self.pending_s += READING_S as f32,
+            Sound::Noise if moment.live => self.noise_s += READING_S as f32,
             _ => {}
         }
         if moment.pooled_frames > 0 {

@@ -1,6 +1,6 @@
-//! Known signals at 16 kHz for the unit tests.
+//! Known signals at 16 kHz, and readings, for the unit tests.
 
-use crate::{Extractor, Moment, Road, Window};
+use crate::{Extractor, Heard, Moment, Opinion, Reading, Road, Verdict, Window};
 use std::f64::consts::TAU;
 
 fn sampled(seconds: f32, at: impl Fn(f64) -> f64) -> Vec<f32> {
@@ -62,5 +62,40 @@ pub fn assert_depends_on_the_window_alone(extractor: impl Fn() -> Box<dyn Extrac
     assert!(live.len() > 20 && live.len() == fresh.len(), "{} and {}", live.len(), fresh.len());
     for (live, fresh) in live.iter().flatten().zip(fresh.iter().flatten()) {
         assert!((live - fresh).abs() < 1e-4 * (1.0 + live.abs()), "{live} against {fresh}");
+    }
+}
+
+/// Four readings a second, one for each letter: confident `A`nger or `N`eutral, `?` for unsure
+/// anger, `.` for silence and `~` for noise.
+pub fn readings(letters: &str) -> Vec<Reading> {
+    let speech = |anger: f32, confident| {
+        let labels = ["anger", "neutral"].map(str::to_owned).into();
+        let fused = Opinion { labels, probabilities: vec![anger, 1.0 - anger] };
+        Heard::Speech(Verdict { fused, confident, models: Default::default() })
+    };
+    let reading = |(letter, index): (char, u32)| Reading {
+        start_s: f64::from(index) / 4.0,
+        end_s: f64::from(index + 1) / 4.0,
+        heard: match letter {
+            'A' => speech(0.8, true),
+            'N' => speech(0.1, true),
+            '?' => speech(0.55, false),
+            '~' => Heard::Noise,
+            _ => Heard::Silence,
+        },
+        voice: Default::default(),
+        alert: false,
+    };
+    letters.chars().zip(0..).map(reading).collect()
+}
+
+/// The letter that [`readings`] has for such a reading.
+pub fn letter(reading: &Reading) -> char {
+    match &reading.heard {
+        Heard::Speech(verdict) if !verdict.confident => '?',
+        Heard::Speech(verdict) if verdict.fused.emotion() == "anger" => 'A',
+        Heard::Speech(_) => 'N',
+        Heard::Noise => '~',
+        _ => '.',
     }
 }

@@ -40,6 +40,12 @@ pub fn add_scaled(sum: &mut [f32], weight: f32, values: &[f32]) {
     }
 }
 
+/// The larger of two numbers. In wasm, `f32::max` is a call, because of what it does with NaN.
+#[inline]
+pub fn larger(a: f32, b: f32) -> f32 {
+    if b > a { b } else { a }
+}
+
 /// The position of the largest value; the first, if several are equal.
 pub fn argmax(values: &[f32]) -> usize {
     (1..values.len()).fold(0, |best, i| if values[i] > values[best] { i } else { best })

@@ -2,7 +2,7 @@
 
 use crate::vector::median;
 use crate::{Frame, HOP_SAMPLES};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// The level given for digital silence.
 const SILENT_DB: f32 = -100.0;
@@ -10,7 +10,7 @@ const SILENT_DB: f32 = -100.0;
 const CLIPPING_SHARE: f32 = 0.002;
 
 /// Measurements that infer nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Voice {
     /// RMS, in dB of full scale.
@@ -18,6 +18,20 @@ pub struct Voice {
     /// The median over voiced frames, if there are any.
     pub pitch_hz: Option<f32>,
     pub clipping: bool,
+    /// How far the pitch of speech strays from its middle, in semitones.
+    pub pitch_variation: Option<f32>,
+    /// Whether speech is well over its usual level in this stream.
+    pub raised: bool,
+    /// Of the last minute, or of a whole recording or turn.
+    pub speech_share: f32,
+}
+
+/// Half of the range that holds two thirds of the pitches: a deviation that ignores octave errors.
+pub(crate) fn pitch_variation(pitches_hz: &mut [f32]) -> Option<f32> {
+    let outer = pitches_hz.len() / 6;
+    let inner = pitches_hz.len().checked_sub(outer + 1).filter(|&inner| inner > outer)?;
+    let mut at = |rank: usize| *pitches_hz.select_nth_unstable_by(rank, f32::total_cmp).1;
+    Some(6.0 * (at(inner) / at(outer)).log2())
 }
 
 /// Sums frames, or shorter [`Voice`]s, up into one.
@@ -56,6 +70,8 @@ impl VoiceMeter {
             level_db: (10.0 * (self.power / parts).log10()).max(SILENT_DB),
             pitch_hz: median(&mut self.pitches_hz),
             clipping: self.clipped_share / parts > CLIPPING_SHARE,
+            pitch_variation: pitch_variation(&mut self.pitches_hz),
+            ..Voice::default()
         }
     }
 

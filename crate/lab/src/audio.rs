@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use undertone_core::{Clip, Input, Pack, Reading, SAMPLE_RATE_HZ, Sample, Sampler};
+use undertone_core::{Alerts, Clip, Input, Pack, Reading, SAMPLE_RATE_HZ, Sample, Sampler, Stream};
 use undertone_decode::{Decoder, EXTENSIONS};
 use walkdir::{DirEntry, WalkDir};
 
@@ -56,6 +56,25 @@ pub fn classify_file(pack: &Pack, path: &Path) -> Result<Reading> {
         clip.push(block)?;
     }
     Ok(clip.finish())
+}
+
+/// Gives `take` four readings a second, for as long as it answers true.
+pub fn listen(
+    pack: &Pack,
+    alerts: Option<Alerts>,
+    path: &Path,
+    mut take: impl FnMut(Reading) -> bool,
+) -> Result<()> {
+    let mut decoder = open(path)?;
+    let mut stream = Stream::new(pack, decoder.sample_rate_hz(), decoder.channels())?;
+    stream.set_alerts(alerts);
+    while let Some(block) = decoder.next_block()? {
+        if !stream.push(block)?.into_iter().all(&mut take) {
+            return Ok(());
+        }
+    }
+    stream.finish().into_iter().all(take);
+    Ok(())
 }
 
 /// The features of a file's speech, as much of it as a sample takes.

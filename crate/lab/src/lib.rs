@@ -1,6 +1,7 @@
 //! The native side of training: corpora on disk, varied copies of their sound, whole training runs,
 //! and the protocols that score them.
 
+pub mod alerts;
 pub mod audio;
 #[cfg(feature = "bovw")]
 mod bovw;

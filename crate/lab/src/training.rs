@@ -18,6 +18,10 @@ use undertone_train::{Progress, random};
 pub const MIN_CLIPS_PER_LABEL: usize = 4;
 /// However rare its label, a recording is not varied more than this many times the average.
 const MAX_COPIES_RATIO: f32 = 4.0;
+/// The share of calm reading by held-out speakers that is to keep its label. Whoever calibrates has
+/// just shown how they sound when calm, and is owed a little more.
+const EVERYDAY_RECALL: f32 = 0.9;
+const CALIBRATED_EVERYDAY_RECALL: f32 = 0.92;
 
 #[derive(Clone)]
 pub struct Options {
@@ -93,12 +97,13 @@ pub fn train(dataset: &Dataset, options: &Options, progress: &dyn Progress) -> R
         progress,
     };
     let rounds = run.rounds()?;
-    let blends = |of: fn(&Round) -> &Vec<HeldOut>| {
+    let blends = |of: fn(&Round) -> &Vec<HeldOut>, everyday_recall| {
         let cases: Vec<&HeldOut> = rounds.iter().flat_map(of).collect();
-        (fit_blends(&options.models, labels.len(), &cases), !cases.is_empty())
+        (fit_blends(&options.models, labels.len(), &cases, everyday_recall), !cases.is_empty())
     };
-    let (plain_blends, _) = blends(|round| &round.cases);
-    let (mut calibrated_blends, calibrated) = blends(|round| &round.calibrated_cases);
+    let (plain_blends, _) = blends(|round| &round.cases, EVERYDAY_RECALL);
+    let (mut calibrated_blends, calibrated) =
+        blends(|round| &round.calibrated_cases, CALIBRATED_EVERYDAY_RECALL);
 
     let mut parts = BTreeMap::new();
     for ((&model, &front), described) in options.models.iter().zip(&fronts).zip(&described) {

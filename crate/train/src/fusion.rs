@@ -16,8 +16,6 @@ const LEAST_CONFIDENT: f32 = 0.5;
 /// A weight above zero keeps a lone model's order of labels, even if it did no better than chance.
 const WEIGHTS: (f32, f32) = (0.001, 4.0);
 const LEAST_BIAS: f32 = -3.0;
-/// The share of everyday speech by held-out speakers that is to keep its label.
-const EVERYDAY_RECALL: f32 = 0.9;
 const NEWTON_SWEEPS: usize = 12;
 
 /// What models that never heard a voice made of it.
@@ -34,7 +32,14 @@ pub struct HeldOut {
 
 /// A blend for every subset of `models`. Strangers drift towards a label that everyday speech was
 /// taught under, so that label gets a bias. Other leans differ from corpus to corpus, and get none.
-pub fn fit_blends(models: &[ModelName], labels: usize, cases: &[&HeldOut]) -> Vec<Blend> {
+///
+/// `everyday_recall` is the share of everyday speech by held-out speakers that is to keep its label.
+pub fn fit_blends(
+    models: &[ModelName],
+    labels: usize,
+    cases: &[&HeldOut],
+    everyday_recall: f32,
+) -> Vec<Blend> {
     let (everyday, cases): (Vec<&HeldOut>, Vec<_>) = cases.iter().partition(|case| case.everyday);
     let importance = balancing_factors(
         &cases.iter().map(|case| (case.label, case.corpus, 1.0)).collect::<Vec<_>>(),
@@ -53,7 +58,8 @@ pub fn fit_blends(models: &[ModelName], labels: usize, cases: &[&HeldOut]) -> Ve
         let cases: Vec<Case> =
             cases.iter().zip(&importance).map(|(own, &importance)| case(own, importance)).collect();
         let mut mix = fit_mix(&cases, &caps(&cases, members.len(), &biased), &biased);
-        keep_everyday(&everyday.iter().map(|own| case(own, 1.0)).collect::<Vec<_>>(), &mut mix);
+        let everyday: Vec<Case> = everyday.iter().map(|own| case(own, 1.0)).collect();
+        keep_everyday(&everyday, everyday_recall, &mut mix);
         Blend {
             confident_above: fit_threshold(&cases, &mix),
             weights: members.iter().map(|&model| models[model]).zip(mix.weights).collect(),
@@ -171,8 +177,8 @@ fn fit_mix(cases: &[Case], caps: &[f32], biased: &[bool]) -> Mix {
     mix
 }
 
-/// Takes back as much of each bias as [`EVERYDAY_RECALL`] needs.
-fn keep_everyday(cases: &[Case], mix: &mut Mix) {
+/// Takes back as much of each bias as a `recall` of everyday speech needs.
+fn keep_everyday(cases: &[Case], recall: f32, mix: &mut Mix) {
     for label in 0..mix.biases.len() {
         let shortfall = |case: &Case| {
             let mut p = mix.of(case);
@@ -182,7 +188,7 @@ fn keep_everyday(cases: &[Case], mix: &mut Mix) {
         let mut shortfalls: Vec<f32> =
             cases.iter().filter(|case| case.label == label).map(shortfall).collect();
         shortfalls.sort_by(f32::total_cmp);
-        if let Some(needed) = shortfalls.get((EVERYDAY_RECALL * shortfalls.len() as f32) as usize) {
+        if let Some(needed) = shortfalls.get((recall * shortfalls.len() as f32) as usize) {
             mix.biases[label] += needed.clamp(0.0, -mix.biases[label]);
         }
     }
@@ -265,7 +271,7 @@ mod tests {
             group: 0,
             importance: 1.0,
         };
-        keep_everyday(&(0..100).map(everyday).collect::<Vec<_>>(), &mut mix);
+        keep_everyday(&(0..100).map(everyday).collect::<Vec<_>>(), 0.9, &mut mix);
         assert!((lag(&mix) - 1.1).abs() < 0.06, "{mix:?}");
     }
 

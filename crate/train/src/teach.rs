@@ -29,6 +29,8 @@ pub enum Error {
     Labels(usize),
     #[error("give each label a name of 1 to {MAX_LABEL_CHARS} characters")]
     Name,
+    #[error("\"{0}\" and \"{1}\" both name one emotion; rename one of them")]
+    Synonyms(String, String),
     #[error("the label \"{0}\" has {1} of the {MIN_EXAMPLES_PER_LABEL} examples that it needs")]
     TooFew(String, usize),
     #[error("there are {0} examples; keep at most {MAX_EXAMPLES}")]
@@ -41,7 +43,7 @@ impl Error {
     /// A stable name for the kind of failure, for programs.
     pub fn code(&self) -> &'static str {
         match self {
-            Self::Labels(_) | Self::Name => "bad-labels",
+            Self::Labels(_) | Self::Name | Self::Synonyms(..) => "bad-labels",
             Self::TooFew(..) => "too-few-examples",
             Self::TooMany(_) => "too-many-examples",
             Self::Features => "bad-input",
@@ -81,10 +83,16 @@ impl Teaching {
             return Err(Error::TooMany(examples.len()));
         }
         let (mut labels, mut clips) = (Vec::<String>::new(), Vec::<Vec<Example>>::new());
+        let mut spellings = BTreeMap::new();
         for (clip, Labelled { label, windows }) in examples.into_iter().enumerate() {
             let name = canonical_label(&label);
             if !(1..=MAX_LABEL_CHARS).contains(&name.chars().count()) {
                 return Err(Error::Name);
+            }
+            let typed = label.trim().to_lowercase();
+            let first = spellings.entry(name.clone()).or_insert_with(|| typed.clone());
+            if *first != typed {
+                return Err(Error::Synonyms(first.clone(), typed));
             }
             let is_sound = |(weight, features): &(f32, Vec<f32>)| {
                 *weight > 0.0
@@ -269,6 +277,7 @@ mod tests {
         for (examples, code) in [
             (examples(&["a", "A "], 3, 0), "bad-labels"),
             (examples(&["a", " "], 3, 0), "bad-labels"),
+            (examples(&["a", "joy", "happy"], 3, 0), "bad-labels"),
             (examples(&["a", "b"], 2, 0), "too-few-examples"),
             (short, "bad-input"),
         ] {

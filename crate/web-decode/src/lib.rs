@@ -3,7 +3,7 @@
 
 mod blob;
 
-use std::io::BufReader;
+use std::io::{BufReader, Cursor};
 
 use wasm_bindgen::prelude::*;
 use web_sys::Blob;
@@ -37,6 +37,12 @@ impl Decoder {
         console_error_panic_hook::set_once();
         let reader = BufReader::with_capacity(READ_BYTES, BlobReader::new(blob));
         Ok(Self(undertone_decode::Decoder::open(reader)?))
+    }
+
+    /// For Node, which cannot read a blob without waiting.
+    #[wasm_bindgen(js_name = fromBytes)]
+    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, UndertoneError> {
+        Ok(Self(undertone_decode::Decoder::open(Cursor::new(bytes))?))
     }
 
     #[wasm_bindgen(getter = sampleRate)]

@@ -1,11 +1,11 @@
 //! Samples to readings. [`Stream`] and [`Clip`] share one shape, so the worker drives both alike.
 
 use js_sys::{Array, Float32Array};
-use serde::Serialize;
-use serde_wasm_bindgen::Serializer;
-use undertone_core::Reading;
+use serde::Deserialize;
+use undertone_core::{Alerts, Event, Sensitivity};
 use wasm_bindgen::prelude::*;
 
+use crate::values::{from_js, to_js, whole_hz};
 use crate::{error::UndertoneError, pack::Pack};
 
 /// Four readings a second.
@@ -23,9 +23,21 @@ impl Stream {
         Ok(to_js(&self.0.push(interleaved)?))
     }
 
-    /// Takes the sound in, but runs no model and gives no reading.
-    pub fn skip(&mut self, interleaved: &[f32]) -> Result<(), UndertoneError> {
-        Ok(self.0.skip(interleaved)?)
+    /// Every event, and not only the readings. Sound that is `late` gives no reading.
+    pub fn listen(&mut self, interleaved: &[f32], late: bool) -> Result<Array, UndertoneError> {
+        let mut events = Vec::<Event>::new();
+        let take = &mut |event| events.push(event);
+        if late { self.0.skip(interleaved, take) } else { self.0.listen(interleaved, take) }?;
+        Ok(to_js(&events))
+    }
+
+    pub fn resume(
+        &mut self,
+        sample_rate_hz: f64,
+        channels: usize,
+        gap_s: f64,
+    ) -> Result<(), UndertoneError> {
+        Ok(self.0.resume(whole_hz(sample_rate_hz), channels, gap_s)?)
     }
 
     #[wasm_bindgen(js_name = setPack)]
@@ -33,9 +45,44 @@ impl Stream {
         self.0.set_pack(&pack.0);
     }
 
+    #[wasm_bindgen(js_name = setAlerts)]
+    pub fn set_alerts(&mut self, options: JsValue) -> Result<(), UndertoneError> {
+        self.0.set_alerts(alerts(options)?);
+        Ok(())
+    }
+
+    #[wasm_bindgen(js_name = setExplaining)]
+    pub fn set_explaining(&mut self, explaining: bool) {
+        self.0.set_explaining(explaining);
+    }
+
     pub fn finish(mut self) -> Array {
         to_js(&self.0.finish())
     }
+}
+
+/// Fails if [`Stream::set_alerts`] would.
+#[wasm_bindgen(js_name = checkAlerts)]
+pub fn check_alerts(options: JsValue) -> Result<(), UndertoneError> {
+    alerts(options).map(drop)
+}
+
+fn alerts(options: JsValue) -> Result<Option<Alerts>, UndertoneError> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Options {
+        sensitivity: Option<Sensitivity>,
+        quiet_seconds: Option<f64>,
+    }
+    if let Some(on) = options.as_bool() {
+        return Ok(on.then(Alerts::default));
+    }
+    let advice = "Give `alerts` as true, false, or { sensitivity, quietSeconds } with \"low\", \
+                  \"medium\" or \"high\", and 0 or more seconds.";
+    let Options { sensitivity, quiet_seconds } = from_js(options, advice)?;
+    let quiet_s = quiet_seconds.unwrap_or(Alerts::default().quiet_s);
+    let alerts = Alerts { distress_s: sensitivity.unwrap_or_default().seconds(), quiet_s };
+    if quiet_s >= 0.0 { Ok(Some(alerts)) } else { Err(UndertoneError::new("bad-input", advice)) }
 }
 
 /// One reading, at the end.
@@ -65,14 +112,4 @@ pub fn interleave(channels: Vec<Float32Array>) -> Vec<f32> {
     let channels: Vec<Vec<f32>> = channels.iter().map(Float32Array::to_vec).collect();
     let frames = channels.first().map_or(0, Vec::len);
     (0..frames).flat_map(|frame| channels.iter().map(move |channel| channel[frame])).collect()
-}
-
-/// Saturates where JavaScript's own conversion would wrap a wrong rate into a plausible one.
-fn whole_hz(sample_rate_hz: f64) -> u32 {
-    sample_rate_hz.round() as u32
-}
-
-fn to_js(readings: &[Reading]) -> Array {
-    let array = readings.serialize(&Serializer::json_compatible());
-    array.expect("a reading's keys are all strings").unchecked_into()
 }

@@ -1,6 +1,6 @@
 //! Opens the microphone and connects it to the capture worklet. Runs on the main thread.
 
-use js_sys::{Array, Object, Reflect};
+use js_sys::{Array, Function, Object, Reflect};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
@@ -31,6 +31,7 @@ impl Microphone {
         worklet_url: String,
         device_id: Option<String>,
         stream: Option<MediaStream>,
+        echo_cancellation: bool,
     ) -> Result<Microphone, UndertoneError> {
         if !window().is_secure_context() {
             return Err(UndertoneError::new(
@@ -41,7 +42,7 @@ impl Microphone {
         }
         let input = match stream {
             Some(stream) => Input::borrow(&stream)?,
-            None => Input::request(device_id).await.map_err(explain)?,
+            None => Input::request(device_id, echo_cancellation).await.map_err(explain)?,
         };
         let context = Context::at_rate_of(&input.track).map_err(explain)?;
         context.load_worklet(&worklet_url).await.map_err(|cause| {
@@ -64,6 +65,11 @@ impl Microphone {
     pub fn track(&self) -> MediaStreamTrack {
         // The inherent `clone` would ask the browser for a second track.
         Clone::clone(&self.input.track)
+    }
+
+    /// Asks the browser to go on, if it has suspended the sound.
+    pub fn wake(&self) {
+        let _ = self.context.0.resume();
     }
 
     #[wasm_bindgen(getter = sampleRate)]
@@ -106,10 +112,10 @@ struct Input {
 }
 
 impl Input {
-    async fn request(device_id: Option<String>) -> Result<Self, JsValue> {
+    async fn request(device_id: Option<String>, echo_cancellation: bool) -> Result<Self, JsValue> {
         // Each of these reshapes the very loudness and timbre that the models listen to.
         let audio = MediaTrackConstraints::new();
-        audio.set_echo_cancellation_bool(false);
+        audio.set_echo_cancellation_bool(echo_cancellation);
         audio.set_noise_suppression_bool(false);
         audio.set_auto_gain_control_bool(false);
         if let Some(id) = device_id.filter(|id| !id.is_empty()) {
@@ -173,14 +179,40 @@ fn window() -> web_sys::Window {
     web_sys::window().expect("the microphone is opened on the main thread")
 }
 
+/// Whether this is a frame that the page around it has not allowed the microphone. Only Chromium
+/// lets a page ask, so elsewhere it is `None`.
+fn is_blocked_frame() -> Option<bool> {
+    if window().top().ok()?? == window() {
+        return Some(false);
+    }
+    let get = |object: &JsValue, key: &str| Reflect::get(object, &key.into()).ok();
+    let document = window().document()?;
+    let policy = (["permissionsPolicy", "featurePolicy"].iter())
+        .find_map(|name| get(&document, name).filter(JsValue::is_object))?;
+    let allows: Function = get(&policy, "allowsFeature")?.dyn_into().ok()?;
+    allows.call1(&policy, &"microphone".into()).ok()?.as_bool().map(|allowed| !allowed)
+}
+
 /// The names are those that the Media Capture specification gives to `getUserMedia`'s failures.
 fn explain(cause: JsValue) -> UndertoneError {
     let name = Reflect::get(&cause, &"name".into()).ok().and_then(|name| name.as_string());
     let (code, message) = match name.as_deref() {
-        Some("NotAllowedError" | "SecurityError") => (
-            "microphone-denied",
-            "Use of the microphone was refused. Allow it in the browser's settings for this site.",
-        ),
+        Some("NotAllowedError" | "SecurityError") => match is_blocked_frame() {
+            Some(true) => (
+                "microphone-blocked",
+                "This frame lacks allow=\"microphone\". Add that to its <iframe>, or open it in a \
+                 new tab.",
+            ),
+            Some(false) => (
+                "microphone-denied",
+                "Use of the microphone was refused. Allow it in the browser's settings for this site.",
+            ),
+            None => (
+                "microphone-denied-in-frame",
+                "The microphone was refused, or this frame lacks allow=\"microphone\". Allow it in \
+                 the browser's settings, add that to the <iframe>, or open it in a new tab.",
+            ),
+        },
         Some("NotFoundError" | "OverconstrainedError") => {
             ("microphone-missing", "The microphone was not found. Plug it in, or choose another.")
         }

@@ -2,19 +2,33 @@
 
 use std::collections::BTreeMap;
 
-use undertone_core::{Manifest, ModelName};
+use js_sys::Uint8Array;
+use undertone_core::{Calibration, Error, MAX_PACK_BYTES, ModelName};
 use wasm_bindgen::prelude::*;
 
-use crate::error::UndertoneError;
+use crate::{error::UndertoneError, sampling::Sample};
 
 /// Listening does not wait for a model larger than this. The classical ones all fit in it together.
 const SMALL_MODEL_BYTES: usize = 1_000_000;
 
 #[wasm_bindgen]
+#[derive(Default)]
 pub struct Pack(pub(crate) undertone_core::Pack);
 
 #[wasm_bindgen]
 impl Pack {
+    /// With no model: it infers no emotion.
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Fails if a file is too large to be worth reading.
+    #[wasm_bindgen(js_name = checkSize)]
+    pub fn check_size(bytes: f64) -> Result<(), UndertoneError> {
+        if bytes > MAX_PACK_BYTES as f64 { Err(Error::PackTooLarge.into()) } else { Ok(()) }
+    }
+
     #[wasm_bindgen(js_name = fromFile)]
     pub fn from_file(bytes: &[u8], models: Vec<String>) -> Result<Self, UndertoneError> {
         Ok(Self(undertone_core::Pack::from_file(bytes, &models)?))
@@ -29,78 +43,52 @@ impl Pack {
     pub fn models(&self) -> Vec<String> {
         self.0.models().map(|(name, _)| name.to_string()).collect()
     }
+
+    /// What measures the samples for [`Self::calibrated`].
+    pub fn calibrator(&self) -> Result<Self, UndertoneError> {
+        Ok(Self(self.0.calibrator()?))
+    }
+
+    pub fn calibrated(&self, calm: Vec<Sample>) -> Result<Self, UndertoneError> {
+        let samples: Vec<_> = calm.into_iter().map(|sample| sample.0).collect();
+        Ok(Self(self.0.calibrated(&Calibration::of(&samples)?)?))
+    }
 }
 
 /// Loads a pack in two steps, so that listening need not wait for a large model.
 #[wasm_bindgen]
-pub struct PackLoader {
-    manifest: Manifest,
-    all: Step,
-    first: Step,
-    parts: BTreeMap<String, Vec<u8>>,
-}
-
-struct Step {
-    models: Vec<ModelName>,
-    files: Vec<String>,
-}
-
-impl Step {
-    fn new(manifest: &Manifest, models: Vec<ModelName>) -> Result<Self, UndertoneError> {
-        Ok(Self { files: manifest.files(&models)?, models })
-    }
+pub struct Manifest {
+    manifest: undertone_core::Manifest,
+    all: Vec<ModelName>,
+    first: Vec<ModelName>,
 }
 
 #[wasm_bindgen]
-impl PackLoader {
+impl Manifest {
     #[wasm_bindgen(constructor)]
-    pub fn new(manifest_json: &[u8], models: Vec<String>) -> Result<Self, UndertoneError> {
-        let manifest = Manifest::parse(manifest_json)?;
+    pub fn new(json: &[u8], models: Vec<String>) -> Result<Self, UndertoneError> {
+        let manifest = undertone_core::Manifest::parse(json)?;
         let all = manifest.choose(&models)?;
         let is_small = |name: &ModelName| {
             let sizes = manifest.models[name].iter().map(|part| part.bytes);
             sizes.fold(0, usize::saturating_add) <= SMALL_MODEL_BYTES
         };
         let small: Vec<_> = all.iter().copied().filter(is_small).collect();
-        let first = if small.is_empty() { all.clone() } else { small };
-        Ok(Self {
-            all: Step::new(&manifest, all)?,
-            first: Step::new(&manifest, first)?,
-            manifest,
-            parts: BTreeMap::new(),
-        })
+        Ok(Self { first: if small.is_empty() { all.clone() } else { small }, all, manifest })
     }
 
-    /// The parts that listening needs before it can start.
-    #[wasm_bindgen(js_name = firstFiles)]
-    pub fn first_files(&self) -> Vec<String> {
-        self.first.files.clone()
+    /// The parts of all the models asked for, or of those that listening needs before it can start.
+    pub fn files(&self, all: bool) -> Result<Vec<String>, UndertoneError> {
+        Ok(self.manifest.files(if all { &self.all } else { &self.first })?)
     }
 
-    #[wasm_bindgen(js_name = laterFiles)]
-    pub fn later_files(&self) -> Vec<String> {
-        self.all.files.iter().filter(|file| !self.first.files.contains(file)).cloned().collect()
-    }
-
-    pub fn add(&mut self, file: String, bytes: Vec<u8>) {
-        self.parts.insert(file, bytes);
-    }
-
-    #[wasm_bindgen(getter)]
-    pub fn complete(&self) -> bool {
-        self.all.files.iter().all(|file| self.parts.contains_key(file))
-    }
-
-    /// All the models asked for, or until they are complete the first, which are never confident.
-    pub fn pack(&self) -> Result<Pack, UndertoneError> {
-        let assemble = |step: &Step| {
-            let part = |file: &str| self.parts.get(file).map(Vec::as_slice);
-            undertone_core::Pack::from_parts(&self.manifest, &step.models, part)
-        };
-        Ok(Pack(if self.complete() {
-            assemble(&self.all)?
-        } else {
-            assemble(&self.first)?.provisional()
-        }))
+    /// From the bytes of [`Self::files`]. While a model is missing, it is never confident.
+    pub fn pack(&self, all: bool, parts: Vec<Uint8Array>) -> Result<Pack, UndertoneError> {
+        let parts: BTreeMap<String, Vec<u8>> =
+            self.files(all)?.into_iter().zip(parts.iter().map(Uint8Array::to_vec)).collect();
+        let models = if all { &self.all } else { &self.first };
+        let part = |file: &str| parts.get(file).map(Vec::as_slice);
+        let pack = undertone_core::Pack::from_parts(&self.manifest, models, part)?;
+        Ok(Pack(if *models == self.all { pack } else { pack.provisional() }))
     }
 }

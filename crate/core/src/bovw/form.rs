@@ -3,7 +3,7 @@
 use super::spectrogram::{
     Column, Painter, Palette, Picture, SIDE_PX, SPECTRUM_HOP_SAMPLES, SPECTRUM_SAMPLES,
 };
-use super::surf::{Descriptor, GRID_ROWS, GRID_STEP_PX, REACH_PX, Surf};
+use super::surf::{Descriptor, GRID_STEP_PX, REACH_PX, Surf};
 use crate::vector::dot;
 use crate::{HOP_SAMPLES, SAMPLE_RATE_HZ, Stretch, Window};
 use serde::{Deserialize, Serialize};
@@ -73,10 +73,26 @@ impl Describer {
         Picture::of(&spectra, SIDE_PX, step, self.palette)
     }
 
-    /// The grid over a square picture.
-    pub fn describe_square(&self, picture: &Picture) -> Vec<GridColumn> {
+    /// The picture of a window, or of its last segment.
+    pub(super) fn picture(&mut self, window: &Window) -> Picture {
+        let (frames, samples) = (window.range(), window.samples());
+        match self.form {
+            Form::Live => {
+                self.live_picture(window.stretch, frames.start.next_multiple_of(STEP)..frames.end)
+            }
+            Form::Paper { segment_s } => {
+                let length = usize::from(segment_s) * SAMPLE_RATE_HZ as usize;
+                self.square_picture(&samples[samples.len().saturating_sub(length)..])
+            }
+        }
+    }
+
+    /// The grid over a whole picture.
+    pub fn describe_picture(&self, picture: &Picture) -> Vec<GridColumn> {
         let surf = Surf::new(&picture.brightness(), self.least_contrast);
-        (0..GRID_ROWS).map(|column| surf.column(column * GRID_STEP_PX + GRID_STEP_PX / 2)).collect()
+        (0..picture.columns.len() / GRID_STEP_PX)
+            .map(|column| surf.column(column * GRID_STEP_PX + GRID_STEP_PX / 2))
+            .collect()
     }
 
     /// A pixel for each of some frames, of which the first is even. Each spectrum takes the gain of
@@ -117,7 +133,7 @@ impl Describer {
         let of_segment = |start: usize| {
             let picture =
                 self.square_picture(&samples[start.min(samples.len() - length)..][..length]);
-            self.describe_square(&picture)
+            self.describe_picture(&picture)
         };
         (0..samples.len()).step_by(length).flat_map(of_segment).collect()
     }

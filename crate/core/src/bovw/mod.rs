@@ -1,5 +1,6 @@
 //! The bag of visual words: the spectrogram is a picture, and an SVM judges which words it holds.
 
+mod explain;
 mod form;
 mod spectrogram;
 mod surf;
@@ -11,7 +12,7 @@ pub use surf::{DESCRIPTOR_VALUES, Descriptor, GRID_ROWS, GRID_STEP_PX};
 pub use vocabulary::{Lexicon, Vocabulary, WORD_STEP, band_of};
 
 use crate::svm::OneAgainstRest;
-use crate::{Extractor, Model};
+use crate::{Explanation, Extractor, Model, Window};
 
 pub struct Bovw {
     pub lexicon: Lexicon,
@@ -37,5 +38,9 @@ impl Model for Bovw {
 
     fn probabilities(&self, features: &[f32]) -> Vec<f32> {
         self.classifier.probabilities(features)
+    }
+
+    fn explain(&self, window: &Window, _: &[f32], _: &[String], into: &mut Explanation) {
+        into.bovw = Some(explain::spectrogram(&self.lexicon, window));
     }
 }

@@ -107,6 +107,17 @@ impl Lexicon {
         Box::new(Histograms { lexicon: self.clone(), describer, settled: BTreeMap::new() })
     }
 
+    pub(super) fn form(&self) -> Form {
+        self.form
+    }
+
+    /// The word for a descriptor in a row of the grid.
+    pub(super) fn nearest_word(&self, row: usize, descriptor: &Descriptor) -> usize {
+        let (band, mut nearness) = (&self.bands[band_of(row, self.bands.len())], Vec::new());
+        band.nearness(descriptor, &mut nearness);
+        band.words.start + argmax(&nearness)
+    }
+
     /// The features of some columns of the grid.
     pub fn histogram(&self, columns: &[GridColumn]) -> Vec<f32> {
         let mut counts = vec![0.0; self.words];

@@ -1,7 +1,9 @@
 //! The 384 features of the INTERSPEECH 2009 Emotion Challenge: 12 statistics of 32 contours.
 
 use crate::{Extractor, Window};
+use serde::Serialize;
 use std::array::from_fn;
+use std::fmt;
 
 const CONTOURS: usize = 16;
 const STATISTICS: [&str; 12] = [
@@ -26,10 +28,20 @@ const DELTA: [f32; 5] = [-0.2, -0.1, 0.0, 0.1, 0.2];
 /// One value for each contour. Working on all of them at once lets the compiler use SIMD.
 type Row = [f32; CONTOURS];
 
-/// For instance "F186 mean of pitch". `index` counts from 0, the paper's numbers from 1.
-pub fn feature_name(index: usize) -> String {
+/// In parts, so that a page can translate it. It prints as "F186 mean of pitch".
+#[derive(Clone, Debug, Serialize)]
+pub struct FeatureName {
+    /// The paper's, from 1.
+    pub number: usize,
+    pub statistic: &'static str,
+    pub contour: String,
+    /// Whether it is of the contour's change from frame to frame.
+    pub change: bool,
+}
+
+/// `index` counts from 0.
+pub fn feature_name(index: usize) -> FeatureName {
     let (contour, statistic) = (index / STATISTICS.len(), STATISTICS[index % STATISTICS.len()]);
-    let change = if contour < CONTOURS { "" } else { "change in " };
     let name = match contour % CONTOURS {
         0 => "energy".to_owned(),
         13 => "zero-crossing rate".to_owned(),
@@ -37,7 +49,15 @@ pub fn feature_name(index: usize) -> String {
         15 => "pitch".to_owned(),
         order => format!("MFCC {order}"),
     };
-    format!("F{} {statistic} of {change}{name}", index + 1)
+    FeatureName { number: index + 1, statistic, contour: name, change: contour >= CONTOURS }
+}
+
+impl fmt::Display for FeatureName {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let Self { number, statistic, contour, change } = self;
+        let change = if *change { "change in " } else { "" };
+        write!(formatter, "F{number} {statistic} of {change}{contour}")
+    }
 }
 
 pub struct Features;
@@ -139,8 +159,8 @@ mod tests {
 
     #[test]
     fn names_follow_the_papers_numbering() {
-        assert_eq!(feature_name(0), "F1 maximum of energy");
-        assert_eq!(feature_name(185), "F186 mean of pitch");
-        assert_eq!(feature_name(204), "F205 maximum of change in MFCC 1");
+        assert_eq!(feature_name(0).to_string(), "F1 maximum of energy");
+        assert_eq!(feature_name(185).to_string(), "F186 mean of pitch");
+        assert_eq!(feature_name(204).to_string(), "F205 maximum of change in MFCC 1");
     }
 }

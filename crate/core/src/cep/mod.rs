@@ -4,11 +4,14 @@ mod elimination;
 mod features;
 
 pub use elimination::{Duel, eliminate};
-pub use features::{FEATURES, Features, feature_name};
+pub use features::{FEATURES, FeatureName, Features, feature_name};
 
+use crate::explanation::Round;
 use crate::svm::{Scaler, Sigmoid, Svm};
-use crate::{Extractor, Model};
+use crate::{Explanation, Extractor, Model, Window};
 use serde::{Deserialize, Serialize};
+
+const FEATURES_SHOWN: usize = 3;
 
 /// A row of the paper's table of labels, features and accuracy.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -65,5 +68,23 @@ impl Model for Cep {
 
     fn probabilities(&self, features: &[f32]) -> Vec<f32> {
         elimination::survival(&self.duels(features), self.labels)
+    }
+
+    fn explain(&self, _: &Window, features: &[f32], labels: &[String], into: &mut Explanation) {
+        let round = |duel: Duel| {
+            let row = self.table.iter().find(|row| row.labels == duel.labels);
+            let features = &row.expect("each duel is a row's").features;
+            let won = usize::from(duel.winner() != duel.labels[0]);
+            let name = |&index: &u16| feature_name(index.into());
+            Round {
+                winner: labels[duel.labels[won]].clone(),
+                loser: labels[duel.labels[1 - won]].clone(),
+                probability: [duel.probability, 1.0 - duel.probability][won],
+                features: features.iter().take(FEATURES_SHOWN).map(name).collect(),
+                feature_count: features.len(),
+            }
+        };
+        into.cep =
+            Some(eliminate(&self.duels(features), self.labels).into_iter().map(round).collect());
     }
 }

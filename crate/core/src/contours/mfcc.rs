@@ -2,7 +2,7 @@
 
 use super::WINDOW_SAMPLES;
 use crate::spectrum::{FilterBank, PowerSpectrum, hamming};
-use crate::vector::add_scaled;
+use crate::vector::{add_scaled, larger};
 use std::f64::consts::PI;
 use wide::f32x4;
 
@@ -46,7 +46,7 @@ impl Mfcc {
         let mut bands = [0.0; BANDS.next_multiple_of(4)];
         let power = self.spectrum.of(samples);
         self.bank.apply(power, &mut bands);
-        let strongest = bands.iter().fold(1e-30, |a, &b| if b > a { b } else { a });
+        let strongest = bands.iter().copied().fold(1e-30, larger);
         for lanes in bands.as_chunks_mut::<4>().0 {
             let relative = f32x4::from(*lanes) * (1.0 / strongest);
             *lanes = relative.fast_max(f32x4::splat(RELATIVE_FLOOR)).ln().to_array();

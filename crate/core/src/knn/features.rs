@@ -3,7 +3,7 @@
 
 use super::entropies::entropies;
 use super::formants::{FORMANTS, FormantFinder};
-use crate::vector::median;
+use crate::vector::{larger, median};
 use crate::{Extractor, Frame, Window};
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -76,7 +76,7 @@ impl Extractor for Features {
     fn features(&mut self, window: &Window) -> Vec<f32> {
         let (frames, samples, power) = (window.frames(), window.samples(), window.power());
         // The paper normalises the sound to a peak of one.
-        let gain = samples.iter().fold(f32::MIN_POSITIVE, |peak, s| peak.max(s.abs())).recip();
+        let gain = samples.iter().fold(f32::MIN_POSITIVE, |peak, s| larger(peak, s.abs())).recip();
         let mut values = self.formants(window);
         values.extend(pitch(frames));
         values.extend(entropies(samples, gain));

@@ -6,10 +6,13 @@ mod formants;
 
 pub use features::{FEATURES, Feature, Features, values, values_of};
 
+use crate::explanation::Nearby;
 use crate::svm::Scaler;
 use crate::vector::{all_finite, argmax, dot, normalise, squared_distance};
-use crate::{Extractor, Model};
+use crate::{Explanation, Extractor, Model, Window};
 use serde::{Deserialize, Serialize};
+
+const NEIGHBOURS_SHOWN: usize = 8;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Knn {
@@ -111,6 +114,13 @@ impl Model for Knn {
 
     fn probabilities(&self, features: &[f32]) -> Vec<f32> {
         inverse_distance_vote(&self.neighbours(features, self.k + 1), self.labels)
+    }
+
+    fn explain(&self, _: &Window, features: &[f32], labels: &[String], into: &mut Explanation) {
+        let nearby =
+            |own: Neighbour| Nearby { label: labels[own.label].clone(), distance: own.distance };
+        let nearest = self.neighbours(features, self.k.min(NEIGHBOURS_SHOWN));
+        into.knn = Some(nearest.into_iter().map(nearby).collect());
     }
 }
 

@@ -1,6 +1,7 @@
 //! Whisper's two convolutions and first layers, with block-causal attention over cached context.
 
-use super::operators::{LayerNorm, Linear, attend, gelu};
+use super::linear::Linear;
+use super::operators::{LayerNorm, attend, gelu};
 use super::{HIDDEN, LAYERS, MEL_BANDS, Segment, WIDTH, Weights};
 use crate::vector::add_scaled;
 use std::ops::Range;

@@ -2,6 +2,7 @@
 //! of the stretch, not from the whole clip.
 
 use crate::spectrum::{FilterBank, PowerSpectrum, hann};
+use crate::vector::larger;
 use crate::{Block, HOP_SAMPLES, Stretch, WINDOW_SAMPLES};
 
 pub const MEL_BANDS: usize = 80;
@@ -43,7 +44,7 @@ impl LogMel {
             let mut bands = [0.0; MEL_BANDS];
             self.bank.apply(self.spectrum.of(frame), &mut bands);
             frames.extend(bands.iter().zip(&self.scales).map(|(band, scale)| {
-                ((band * scale * gain * gain).max(FLOOR).log10() + 4.0) / 4.0
+                (larger(FLOOR, band * scale * gain * gain).log10() + 4.0) / 4.0
             }));
         }
     }

@@ -3,6 +3,7 @@
 
 mod encoder;
 mod head;
+mod linear;
 mod listen;
 mod log_mel;
 mod operators;
@@ -11,6 +12,7 @@ mod weights;
 pub use encoder::{Encoder, positions};
 pub use head::{Head, RelativeHead};
 pub use log_mel::{LogMel, MEL_BANDS, Segment};
+pub(crate) use operators::known_answers;
 pub use weights::Weights;
 
 use crate::model::decode_part;

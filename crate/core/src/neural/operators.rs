@@ -1,7 +1,8 @@
-//! The network's operators, on rten's kernels. Every matrix has a row for each token.
+//! The network's other operators, on rten's kernels. Every matrix has a row for each token.
 
+use super::linear::Linear;
 use super::{EPSILON, HEADS, WIDTH, Weights};
-use rten_gemm::{BiasVector, GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix};
+use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions};
 use rten_simd::{SimdOp, SimdUnaryOp};
 use rten_tensor::Matrix;
 use rten_vecmath::{Gelu, Normalize, NormalizeOptions, Softmax, Sum, SumSquareSub};
@@ -14,55 +15,11 @@ fn view(values: &[f32], rows: usize, columns: usize, stride: usize) -> Matrix<'_
         .expect("the values reach the last row")
 }
 
-fn multiply(
-    output: &mut [f32],
-    left: Matrix,
-    right: GemmInputB<f32>,
-    options: GemmOptions<f32, f32, f32>,
-) {
-    GemmExecutor::new()
-        .gemm(output, GemmInputA::Unpacked(left), right, options)
+fn multiply(output: &mut [f32], left: Matrix, right: Matrix, alpha: f32) {
+    let options = GemmOptions { alpha, ..Default::default() };
+    GemmExecutor::<f32, f32, f32>::new()
+        .gemm(output, GemmInputA::Unpacked(left), GemmInputB::Unpacked(right), options)
         .expect("the shapes were checked on loading");
-}
-
-pub struct Linear {
-    weights: PackedBMatrix<f32>,
-    bias: Option<Vec<f32>>,
-    inputs: usize,
-    outputs: usize,
-}
-
-impl Linear {
-    pub fn load(weights: &Weights, name: &str, inputs: usize, outputs: usize) -> Option<Self> {
-        let matrix = weights.matrix(&format!("{name}.weight"), outputs, inputs)?;
-        let packed = GemmExecutor::<f32, f32, f32>::new()
-            .prepack_b(view(&matrix, outputs, inputs, inputs).transposed());
-        Some(Self {
-            weights: packed,
-            bias: weights.vector(&format!("{name}.bias"), outputs),
-            inputs,
-            outputs,
-        })
-    }
-
-    pub fn apply(&self, input: &[f32]) -> Vec<f32> {
-        self.convolve(input, self.inputs)
-    }
-
-    /// Applies it to rows that start every `stride` values.
-    pub fn convolve(&self, input: &[f32], stride: usize) -> Vec<f32> {
-        let rows = (input.len() - self.inputs) / stride + 1;
-        let mut output = vec![0.0; rows * self.outputs];
-        let options =
-            GemmOptions { bias: self.bias.as_deref().map(BiasVector::Row), ..Default::default() };
-        multiply(
-            &mut output,
-            view(input, rows, self.inputs, stride),
-            GemmInputB::Packed(&self.weights),
-            options,
-        );
-        output
-    }
 }
 
 pub struct LayerNorm {
@@ -109,27 +66,28 @@ pub fn attend(queries: &mut [f32], keys: &[f32], values: &[f32]) {
     for head in (0..WIDTH).step_by(HEAD_WIDTH) {
         let [keys, values] =
             [keys, values].map(|tokens| view(&tokens[head..], key_count, HEAD_WIDTH, WIDTH));
-        let scaled =
-            GemmOptions { alpha: (HEAD_WIDTH as f32).sqrt().recip(), ..Default::default() };
-        multiply(
-            &mut scores,
-            view(&queries[head..], query_count, HEAD_WIDTH, WIDTH),
-            GemmInputB::Unpacked(keys.transposed()),
-            scaled,
-        );
+        let asking = view(&queries[head..], query_count, HEAD_WIDTH, WIDTH);
+        multiply(&mut scores, asking, keys.transposed(), (HEAD_WIDTH as f32).sqrt().recip());
         for row in scores.chunks_mut(key_count) {
             Softmax::new_mut(row).dispatch();
             // Denormal weights would make the next product many times slower.
             row.iter_mut().for_each(|weight| *weight = if *weight < 1e-20 { 0.0 } else { *weight });
         }
-        multiply(
-            &mut mixed,
-            view(&scores, query_count, key_count, key_count),
-            GemmInputB::Unpacked(values),
-            GemmOptions::default(),
-        );
+        multiply(&mut mixed, view(&scores, query_count, key_count, key_count), values, 1.0);
         for (token, mixed) in queries.chunks_mut(WIDTH).zip(mixed.chunks(HEAD_WIDTH)) {
             token[head..head + HEAD_WIDTH].copy_from_slice(mixed);
         }
     }
+}
+
+/// What the operators give here, each beside the value worked by hand.
+pub(crate) fn known_answers() -> [(f32, f32); 3] {
+    let mut weights = Weights::default();
+    weights.insert_matrix("w.weight", &vec![[127.0, -1.0].repeat(8); 16]);
+    let linear = Linear::load(&weights, "w", 16, 16).expect("it has that shape");
+    let product = linear.apply(&[-2.0, 3.0].repeat(8));
+    // Equal keys share the attention equally.
+    let mut queries = vec![1.0; WIDTH];
+    attend(&mut queries, &[0.5; 2 * WIDTH], [[1.0; WIDTH], [4.0; WIDTH]].as_flattened());
+    [(product[15], -2056.0), (gelu(vec![-1.0; 8])[3], -0.158_66), (queries[WIDTH - 1], 2.5)]
 }

@@ -43,13 +43,15 @@ impl Weights {
             .cloned()
     }
 
-    pub(super) fn matrix(&self, name: &str, rows: usize, columns: usize) -> Option<Vec<f32>> {
+    /// Each row's step, and the rows.
+    pub(super) fn matrix(
+        &self,
+        name: &str,
+        rows: usize,
+        columns: usize,
+    ) -> Option<(&[f32], &[i8])> {
         let (steps, bytes) = self.matrices.get(name)?;
-        let values = bytes
-            .chunks(columns)
-            .zip(steps)
-            .flat_map(|(row, step)| row.iter().map(move |&byte| f32::from(byte) * step));
         (steps.len() == rows && bytes.len() == rows * columns && all_finite(steps))
-            .then(|| values.collect())
+            .then_some((steps, bytes))
     }
 }

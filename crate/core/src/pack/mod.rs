@@ -8,7 +8,7 @@ pub use manifest::{FEATURE_VERSION, MAX_LABELS, Manifest, Source};
 
 use crate::vector::argmax;
 use crate::{
-    Blend, Calibration, Error, Model, ModelName, Opinion, Verdict, blend, load_model,
+    Blend, Calibration, Error, Heard, Model, ModelName, Opinion, Verdict, blend, load_model,
     log_probabilities,
 };
 use manifest::Part;
@@ -123,6 +123,11 @@ impl Pack {
         let names = self.models().map(|(name, _)| name);
         self.blend_of(names.clone()).is_some()
             && names.into_iter().all(|name| self.blend_of([name].into_iter()).is_some())
+    }
+
+    /// Speech, with the [`Self::verdict`] on it if there is any model.
+    pub(crate) fn speech(&self, answers: &[Vec<f32>]) -> Heard {
+        if self.models.is_empty() { Heard::Voice } else { Heard::Speech(self.verdict(answers)) }
     }
 
     /// Fuses each model's own probabilities, given in the order of [`Self::models`].

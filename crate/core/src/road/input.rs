@@ -87,6 +87,10 @@ impl Input {
         Ok(())
     }
 
+    pub(super) fn seconds(&self) -> f64 {
+        self.samples_in as f64 / (self.rate_hz * self.likeness.len() as u64) as f64
+    }
+
     /// Gives the sound that was still held back.
     pub fn finish(&mut self, mut take: impl FnMut(&[f32])) {
         let channels = self.likeness.len();

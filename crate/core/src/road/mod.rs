@@ -66,6 +66,11 @@ impl Road {
         })
     }
 
+    /// The length of all that was pushed.
+    pub fn seconds(&self) -> f64 {
+        self.input.seconds()
+    }
+
     /// Ends the sound, and gives the moments that were still to come.
     pub fn finish(&mut self, take: &mut dyn FnMut(Moment)) {
         let Self { input, framer, gate } = self;

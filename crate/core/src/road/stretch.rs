@@ -1,6 +1,6 @@
 //! A stretch of sound between pauses, its level normalisation, and the window that models see.
 
-use crate::{Frame, HOP_SAMPLES, WINDOW_SAMPLES};
+use crate::{Frame, HOP_SAMPLES, SAMPLE_RATE_HZ, WINDOW_SAMPLES};
 use std::ops::Range;
 
 /// The frames that three seconds hold.
@@ -136,6 +136,12 @@ impl<'a> Window<'a> {
 
     pub fn frames(&self) -> &'a [Frame] {
         self.stretch.frames(self.range())
+    }
+
+    /// How long it has been quiet since the window's end.
+    pub fn pause_s(&self) -> f64 {
+        let frames = self.stretch.length() - self.stretch.joined();
+        (frames * HOP_SAMPLES as u64) as f64 / f64::from(SAMPLE_RATE_HZ)
     }
 
     /// Before any gain.

@@ -213,10 +213,13 @@ fn read_rows(folder: &Path) -> Result<Vec<Row>> {
         Some(row(path, vec![("emotion", canonical_label(&top.to_string_lossy()))]))
     };
     // Known corpora come in folders named after speakers, which must not be taken for labels. But
-    // clips that someone has sorted into folders named after emotions mean what the folder says.
-    let sorted = files
-        .iter()
-        .any(|path| by_folder(path).is_some_and(|row| is_emotion(&row.columns["emotion"])));
+    // clips that someone has sorted by emotion mean what their folder says.
+    let label_of = |row: Option<Row>| row.and_then(|mut row| row.columns.remove("emotion"));
+    let places: BTreeSet<_> =
+        files.iter().map(|path| (label_of(by_name(path)), label_of(by_folder(path)))).collect();
+    let (emotions, folders): (BTreeSet<_>, BTreeSet<_>) = places.iter().cloned().unzip();
+    let sorted = folders.iter().flatten().any(|name| is_emotion(name))
+        || (folders.len() > 1 && emotions.len() == places.len());
     let named = !sorted && 2 * files.iter().filter_map(by_name).count() > files.len();
     let label = |path: &PathBuf| {
         let (row, fault) = if named {

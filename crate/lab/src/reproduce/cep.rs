@@ -144,7 +144,7 @@ fn lfa_table(report: &mut Report, dataset: &Dataset, [paper, ours, _]: &[Vec<Pai
             format!("{:.1}", paper.c),
             format!("{:.2}", paper.gamma),
             feature_numbers(paper),
-            feature_name(paper.features[0]),
+            feature_name(paper.features[0]).to_string(),
             percent(ours.pair_accuracy.into()),
             ours.features.len().to_string(),
         ];

@@ -74,7 +74,8 @@ impl Network {
 
     pub fn units(&self, layer: Layer, inputs: &[f32]) -> Row {
         let weights = &self.rows[layer.weight_rows()];
-        add_rows(&self.rows[layer.bias_row()], inputs, 1, weights).map(|sum| sum.max(0.0))
+        add_rows(&self.rows[layer.bias_row()], inputs, 1, weights)
+            .map(|sum| if sum > 0.0 { sum } else { 0.0 })
     }
 
     pub fn output(&self, hidden: &Row) -> f32 {

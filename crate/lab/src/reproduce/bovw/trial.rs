@@ -52,7 +52,7 @@ impl Method {
             let segment = &speech[random.random_range(0..=speech.len() - length)..][..length];
             let picture = describer.square_picture(segment);
             match self {
-                Self::Words(_) => View::Descriptors(describer.describe_square(&picture)),
+                Self::Words(_) => View::Descriptors(describer.describe_picture(&picture)),
                 Self::PictureBaseline => View::Features(picture_baseline::features(&picture)),
                 Self::SoundBaseline => View::Features(sound_baseline::features(segment)),
             }

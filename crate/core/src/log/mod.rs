@@ -1,0 +1,133 @@
+//! The readings of a session or a recording: their summary, their timeline and their export.
+
+mod tally;
+
+pub use tally::Tally;
+
+use crate::reading::READING_S;
+use crate::{Reading, csv};
+use std::ops::Range;
+
+#[derive(Default)]
+pub struct Log {
+    /// With times that only rise, and the time that each stands for.
+    readings: Vec<(Reading, f32)>,
+    /// All that have appeared.
+    labels: Vec<String>,
+    /// Added to new readings, whose clock starts again when listening does.
+    offset_s: f64,
+    total: Tally,
+    /// The time spent unsure, up to each reading.
+    unsure_s: Vec<f32>,
+}
+
+impl Log {
+    /// The next reading begins another spell of listening, whose time `from_s` follows on from the last.
+    pub fn resume(&mut self, from_s: f64) {
+        self.offset_s = self.seconds() - from_s;
+    }
+
+    pub fn add(&mut self, mut reading: Reading) {
+        reading.start_s += self.offset_s;
+        reading.end_s += self.offset_s;
+        // What was skipped or paused counts as nothing.
+        let seconds = (reading.end_s - self.seconds()).clamp(0.0, 2.0 * READING_S) as f32;
+        for label in reading.verdict().iter().flat_map(|verdict| verdict.fused.labels.iter()) {
+            if !self.labels.contains(label) {
+                self.labels.push(label.clone());
+            }
+        }
+        self.total.add(&reading, seconds, &self.labels);
+        self.unsure_s.push(self.total.unsure as f32);
+        self.readings.push((reading, seconds));
+    }
+
+    pub fn len(&self) -> usize {
+        self.readings.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.readings.is_empty()
+    }
+
+    pub fn seconds(&self) -> f64 {
+        self.readings.last().map_or(0.0, |(reading, _)| reading.end_s)
+    }
+
+    /// In the order of [`Tally::confident`].
+    pub fn labels(&self) -> &[String] {
+        &self.labels
+    }
+
+    pub fn summary(&self) -> &Tally {
+        &self.total
+    }
+
+    /// A tally for each of at most `most` equal spans of the whole time, none shorter than a second.
+    pub fn timeline(&self, most: usize) -> Vec<Tally> {
+        let count = (self.seconds() as usize).clamp(1, most.max(1));
+        let (mut spans, per_second) =
+            (vec![Tally::default(); count], count as f64 / self.seconds());
+        for (reading, seconds) in &self.readings {
+            let span = ((reading.end_s - f64::from(seconds / 2.0)) * per_second) as usize;
+            spans[span.min(count - 1)].add(reading, *seconds, &self.labels);
+        }
+        spans
+    }
+
+    pub fn readings(&self, range: Range<usize>) -> impl Iterator<Item = &Reading> {
+        self.readings.iter().take(range.end).skip(range.start).map(|(reading, _)| reading)
+    }
+
+    /// Some of the rows, with columns for the first `labels` labels. The header and `note` come
+    /// with the first.
+    pub fn csv(&self, range: Range<usize>, labels: usize, note: &str) -> String {
+        let labels = &self.labels[..labels.min(self.labels.len())];
+        let mut text = String::new();
+        if range.start == 0 {
+            let own = ["unsureSeconds", "note"].map(str::to_owned);
+            text += &csv::line(csv::header(labels).into_iter().chain(own));
+        }
+        for (row, reading) in range.clone().zip(self.readings(range)) {
+            let note = csv::text(if row == 0 { note } else { "" });
+            let own = [format!("{:.2}", self.unsure_s[row]), note];
+            text += &csv::line(csv::cells(reading, labels).into_iter().chain(own));
+        }
+        text
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::test_signals::readings;
+
+    fn log(spells: &[&str]) -> Log {
+        let mut log = Log::default();
+        for spell in spells {
+            log.resume(0.0);
+            readings(spell).into_iter().for_each(|reading| log.add(reading));
+        }
+        log
+    }
+
+    #[test]
+    fn spells_follow_on_and_every_moment_is_counted_once() {
+        let log = log(&["..AA", "AA?N", "~???"]);
+        let Tally { silence, noise, speech, unsure, confident, .. } = log.summary().clone();
+        assert_eq!((log.seconds(), silence, noise, speech, unsure), (3.0, 0.5, 0.25, 2.25, 1.0));
+        assert_eq!(confident, [1.0, 0.25]);
+        let unsure: Vec<f64> = log.timeline(100).iter().map(|span| span.unsure).collect();
+        assert_eq!(unsure, [0.0, 0.25, 0.75]);
+    }
+
+    #[test]
+    fn the_rows_are_the_same_in_pieces() {
+        let log = log(&["A??."]);
+        let whole = log.csv(0..4, 2, "=a; \"b\"");
+        assert_eq!(whole, log.csv(0..1, 2, "=a; \"b\"") + &log.csv(1..9, 2, "other"));
+        let rows: Vec<&str> = whole.lines().collect();
+        assert!(rows[0].ends_with("anger,neutral,unsureSeconds,note"), "{whole}");
+        assert!(rows[1].ends_with(",0.00,\"'=a; \"\"b\"\"\"") && rows[4].ends_with(",,,0.50,"));
+    }
+}

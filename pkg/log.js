@@ -1,0 +1,99 @@
+/** @import { Reading, Tally } from "./types.js" */
+import { Log } from "./dist/undertone.js";
+
+/** Exported in one task: a few milliseconds' worth, so that a day's log never stalls the page. */
+const PIECE_READINGS = 500;
+const NOTE =
+  "These readings mix all speakers, and describe how voices sounded, not what anyone felt. " +
+  "They hold no audio.";
+
+/** The readings of a session or a recording, without each model's own answers. */
+export class SessionLog {
+  #log = new Log();
+
+  /** @param {Reading} reading */
+  add(reading) {
+    this.#log.add(reading);
+  }
+
+  /**
+   * Call it when listening starts again, so that the next readings follow on from the last.
+   * @param {number} [from] The time on their clock from which they are added.
+   */
+  resume(from = 0) {
+    this.#log.resume(from);
+  }
+
+  get length() {
+    return this.#log.length;
+  }
+
+  get seconds() {
+    return this.#log.seconds;
+  }
+
+  /** How the whole time was spent. */
+  summary() {
+    return tally(this.#log.summary(), this.#log.labels);
+  }
+
+  /**
+   * A tally for each of at most `spans` equal parts of the time, none shorter than a second.
+   * @param {number} spans
+   */
+  timeline(spans) {
+    const { labels } = this.#log;
+    return this.#log.timeline(spans).map((span) => tally(span, labels));
+  }
+
+  /** @param {string} [note] Says what the file holds. */
+  async toCsv(note = NOTE) {
+    const labels = this.#log.labels.length;
+    const rows = await this.#pieces((start, end) => this.#log.csv(start, end, labels, note));
+    // Excel needs the byte-order mark to read accents.
+    return new Blob(["\uFEFF", ...rows], { type: "text/csv" });
+  }
+
+  /** @param {string} [note] Says what the file holds. */
+  async toJson(note = NOTE) {
+    const totals = this.summary();
+    const summary = {
+      seconds: this.seconds,
+      ...totals,
+      confident: Object.fromEntries(totals.confident),
+    };
+    const head = JSON.stringify({ formatVersion: 1, note, summary }).slice(0, -1);
+    const items = await this.#pieces(
+      (start, end) => `${start > 0 ? "," : ""}\n${this.#log.json(start, end)}`,
+    );
+    return new Blob([head, ',"readings":[', ...items, "\n]}\n"], { type: "application/json" });
+  }
+
+  /** @param {(start: number, end: number) => string} write */
+  async #pieces(write) {
+    const [pieces, { length }] = [/** @type {Blob[]} */ ([]), this];
+    for (let start = 0; start === 0 || start < length; start += PIECE_READINGS) {
+      pieces.push(new Blob([write(start, Math.min(start + PIECE_READINGS, length))]));
+      await nextTask();
+    }
+    return pieces;
+  }
+}
+
+/**
+ * @param {any} plain
+ * @param {string[]} labels
+ * @returns {Tally}
+ */
+function tally(plain, labels) {
+  return { ...plain, confident: new Map(labels.map((own, i) => [own, plain.confident[i] ?? 0])) };
+}
+
+/** A timer would wait a second each time in a hidden tab. */
+function nextTask() {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = () => resolve(port1.close());
+    port2.postMessage(undefined);
+  });
+}

@@ -1,0 +1,38 @@
+// The entry for Node, which has no microphone. The work runs on the calling thread, in short steps.
+/** @import { ClassifierOptions, Platform } from "./types.js" */
+import { readFile } from "node:fs/promises";
+import { cwd } from "node:process";
+import { setImmediate } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
+import { create } from "./create.js";
+import { createResponder } from "./worker/calls.js";
+
+export { UndertoneError } from "./errors.js";
+
+/** @type {Platform} */
+const node = {
+  read: async (url, signal) => new Uint8Array(await readFile(url, { signal })),
+
+  spawn() {
+    const respond = createResponder();
+    return {
+      onmessage: null,
+      onerror: null,
+      async postMessage(request) {
+        await setImmediate();
+        const data = await respond(request);
+        this.onmessage?.({ data });
+      },
+      terminate() {
+        this.onmessage = null;
+      },
+    };
+  },
+
+  base: () => pathToFileURL(`${cwd()}/`).href,
+};
+
+/** @param {ClassifierOptions} [options] */
+export function createClassifier(options) {
+  return create(node, options);
+}

@@ -1,0 +1,43 @@
+/** @import { Language } from "./language.js" */
+/** @import { Listener } from "./listener.js" */
+import { button, element } from "./dom.js";
+
+/**
+ * What everyone is told before it listens.
+ * @param {Listener} listener
+ * @param {Language} language
+ */
+export function notice({ hasModels, options }, language) {
+  // The figure was measured on the general pack with its neural model.
+  const isMeasured =
+    (options.pack ?? "general") === "general" &&
+    (options.models ?? ["fused"]).some((name) => ["fused", "neural"].includes(name));
+  /** @type {Parameters<Language["say"]>[0][]} */
+  const keys = hasModels
+    ? ["notice.what", "notice.private", isMeasured ? "notice.accuracy" : "notice.accuracyOther"]
+    : ["notice.whatMeter", "notice.private"];
+  const points = [...keys, /** @type {const} */ ("notice.use")].map((key) =>
+    element("li", {}, language.say(key)),
+  );
+  const law = `${language.say("notice.law")} ${language.say("notice.meterHint")}`;
+  return element(
+    "div",
+    { class: "notice", part: "notice" },
+    element("ul", {}, ...points),
+    hasModels ? element("p", { class: "law" }, law) : "",
+  );
+}
+
+/**
+ * @param {Listener} listener
+ * @param {Language} language
+ */
+export function startButtons(listener, language) {
+  const { hasModels } = listener;
+  return element(
+    "div",
+    { class: "buttons start" },
+    button(language.say("start"), () => listener.start(hasModels ? "emotion" : "meter"), "primary"),
+    hasModels ? button(language.say("startMeter"), () => listener.start("meter")) : "",
+  );
+}

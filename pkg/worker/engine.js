@@ -1,0 +1,54 @@
+/** @import { Pack, Stream } from "../dist/undertone.js" */
+/** @import { Alerts } from "../types.js" */
+
+/**
+ * @typedef {object} Tap Something besides the stream that hears the microphone.
+ * @property {(samples: Float32Array) => void} hear
+ * @property {() => void} lose The microphone has changed or gone.
+ */
+
+/** What the worker's calls share. */
+export class Engine {
+  /** @type {Pack | undefined} */
+  #plain;
+  /** @type {Pack | undefined} */
+  #calibrated;
+  /**
+   * Measures examples.
+   * @type {Pack | undefined}
+   */
+  teacher;
+  /** @type {Alerts} */
+  alerts = false;
+  /** @type {{ stream: Stream, sampleRate: number, channels: number } | undefined} */
+  live;
+  /** @type {Set<Tap>} */
+  taps = new Set();
+
+  /** The pack as it was loaded. */
+  get plain() {
+    return /** @type {Pack} */ (this.#plain);
+  }
+
+  /** The pack that readings come from. */
+  get pack() {
+    return this.#calibrated ?? this.plain;
+  }
+
+  /** @param {Pack} pack */
+  usePack(pack) {
+    this.#plain?.free();
+    this.#plain = pack;
+    this.useCalibrated(undefined);
+    this.live?.stream.setPack(pack);
+    return { labels: pack.labels, models: pack.models };
+  }
+
+  /** @param {Pack | undefined} pack */
+  useCalibrated(pack) {
+    if (pack === this.#calibrated) return;
+    this.#calibrated?.free();
+    this.#calibrated = pack;
+    this.live?.stream.setPack(this.pack);
+  }
+}

@@ -1,0 +1,10 @@
+import { UndertoneError } from "../errors.js";
+
+/**
+ * Cloning an Error drops its `code`.
+ * @param {unknown} thrown
+ */
+export function cloneable(thrown) {
+  const { code, message } = UndertoneError.from(thrown);
+  return { code, message };
+}

@@ -1,0 +1,152 @@
+// A job takes one recording to its readings, or to the features for calibrating or teaching.
+/** @import { Pack } from "../dist/undertone.js" */
+/** @import { Example, Reading } from "../types.js" */
+/** @import { Engine } from "./engine.js" */
+/** @import { Source } from "./sources.js" */
+import initDecoder from "../dist/decode.js";
+import { Clip, interleave, Sampler, Stream } from "../dist/undertone.js";
+import { cancelled } from "../errors.js";
+import { fileSource, liveSource, openDecoder } from "./sources.js";
+
+/** @typedef {"clip" | "timeline" | "calm" | "example"} Kind */
+/** @typedef {{ analyser: Clip | Stream | Sampler, source?: Source }} Job */
+
+/**
+ * @param {Engine} engine
+ * @param {Kind} kind
+ * @param {number} sampleRate
+ * @param {number} channels
+ */
+function createAnalyser(engine, kind, sampleRate, channels) {
+  if (kind === "clip") return new Clip(engine.pack, sampleRate, channels);
+  if (kind === "example") {
+    return new Sampler(/** @type {Pack} */ (engine.teacher), sampleRate, channels);
+  }
+  if (kind === "timeline") {
+    const stream = new Stream(engine.pack, sampleRate, channels);
+    stream.setAlerts(engine.alerts);
+    return stream;
+  }
+  const calibrator = engine.plain.calibrator();
+  try {
+    return new Sampler(calibrator, sampleRate, channels);
+  } finally {
+    calibrator.free();
+  }
+}
+
+/**
+ * @param {Job["analyser"]} analyser
+ * @param {Float32Array} samples
+ * @returns {Reading[] | undefined} Undefined once it wants no more.
+ */
+const push = (analyser, samples) =>
+  analyser instanceof Sampler && analyser.full ? undefined : analyser.push(samples);
+
+/** @param {Engine} engine */
+export function jobCalls(engine) {
+  /** @type {Map<number, Job>} */
+  const jobs = new Map();
+
+  /** @param {number} id */
+  function job(id) {
+    const found = jobs.get(id);
+    if (!found) throw cancelled();
+    return found;
+  }
+
+  /**
+   * Ends a job, and leaves its analyser to the caller.
+   * @param {number} id
+   */
+  function take(id) {
+    const { analyser, source } = job(id);
+    jobs.delete(id);
+    source?.close();
+    return analyser;
+  }
+
+  /** @param {number} id */
+  const takeSample = (id) => /** @type {Sampler} */ (take(id)).finish();
+
+  return {
+    /** @param {WebAssembly.Module} module */
+    async initDecoder(module) {
+      await initDecoder({ module_or_path: module });
+    },
+
+    /**
+     * @param {number} id
+     * @param {Kind} kind
+     * @param {number} sampleRate
+     * @param {number} channels
+     */
+    openSamples(id, kind, sampleRate, channels) {
+      jobs.set(id, { analyser: createAnalyser(engine, kind, sampleRate, channels) });
+    },
+
+    /**
+     * @param {number} id
+     * @param {Float32Array[]} channels
+     */
+    pushSamples: (id, channels) =>
+      push(job(id).analyser, channels.length === 1 ? channels[0] : interleave(channels)),
+
+    /**
+     * @param {number} id
+     * @param {Kind} kind
+     * @param {Blob} blob
+     */
+    async openFile(id, kind, blob) {
+      const decoder = await openDecoder(blob);
+      try {
+        const analyser = createAnalyser(engine, kind, decoder.sampleRate, decoder.channels);
+        jobs.set(id, { analyser, source: fileSource(decoder, (own) => push(analyser, own)) });
+      } catch (error) {
+        decoder.free();
+        throw error;
+      }
+    },
+
+    /**
+     * @param {number} id
+     * @param {Kind} kind
+     */
+    openLive(id, kind) {
+      if (!engine.live) throw cancelled();
+      const { sampleRate, channels } = engine.live;
+      const analyser = /** @type {Sampler} */ (createAnalyser(engine, kind, sampleRate, channels));
+      jobs.set(id, { analyser, source: liveSource(engine, analyser, kind === "example") });
+    },
+
+    /** @param {number} id */
+    stepJob: async (id) => job(id).source?.step(),
+
+    /**
+     * @param {number} id
+     * @returns {Reading[]}
+     */
+    finishReadings: (id) => /** @type {Clip | Stream} */ (take(id)).finish(),
+
+    /**
+     * @param {number} id
+     * @returns {Example}
+     */
+    finishExample(id) {
+      const sample = takeSample(id);
+      try {
+        return { seconds: sample.seconds, windows: sample.windows() };
+      } finally {
+        sample.free();
+      }
+    },
+
+    /** @param {number[]} ids */
+    calibrate: (ids) => engine.useCalibrated(engine.plain.calibrated(ids.map(takeSample))),
+
+    /** @param {number[]} ids */
+    closeJobs(ids) {
+      for (const id of ids.filter((own) => jobs.has(own))) take(id).free();
+    },
+  };
+}

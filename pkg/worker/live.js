@@ -1,0 +1,107 @@
+/** @import { Alerts } from "../types.js" */
+/** @import { Engine } from "./engine.js" */
+import { checkAlerts, Stream } from "../dist/undertone.js";
+import { cloneable } from "./failure.js";
+
+/** Sound that waited this long would give a reading no sooner than the next one is due. */
+const LATE_MS = 250;
+
+/** @param {Engine} engine */
+export function liveCalls(engine) {
+  /** @type {MessagePort | undefined} */
+  let port;
+  let [paused, explaining] = [false, false];
+  /** The sound that was ignored since the stream last had any. */
+  let ignoredSeconds = 0;
+  let lastBlockAt = 0;
+  /** @type {"nothing" | "zeros" | "sound"} */
+  let heard = "nothing";
+
+  /**
+   * @param {Float32Array} samples
+   * @param {number} sentAt
+   */
+  function hear(samples, sentAt) {
+    const { stream, sampleRate, channels } = /** @type {NonNullable<Engine["live"]>} */ (
+      engine.live
+    );
+    lastBlockAt = sentAt;
+    if (heard !== "sound") heard = samples.some(Boolean) ? "sound" : "zeros";
+    if (paused) {
+      ignoredSeconds += samples.length / channels / sampleRate;
+      return [];
+    }
+    if (ignoredSeconds > 0) stream.resume(sampleRate, channels, ignoredSeconds);
+    ignoredSeconds = 0;
+    const events = stream.listen(samples, Date.now() - sentAt > LATE_MS);
+    for (const tap of engine.taps) tap.hear(samples);
+    return events;
+  }
+
+  function disconnect() {
+    if (!port) return;
+    port.onmessage = null;
+    port.close();
+    port = undefined;
+    for (const tap of engine.taps) tap.lose();
+  }
+
+  return {
+    /**
+     * Without `stopListening` since the last call, the stream and its clock go on.
+     * @param {MessagePort} blocks Brings sound from the worklet.
+     * @param {MessagePort} results Takes events, or an error, to the main thread.
+     * @param {number} sampleRate
+     * @param {number} channels
+     */
+    listen(blocks, results, sampleRate, channels) {
+      disconnect();
+      const gapSeconds = Math.max(Date.now() - lastBlockAt, 0) / 1000;
+      engine.live?.stream.resume(sampleRate, channels, gapSeconds);
+      const stream = engine.live?.stream ?? new Stream(engine.pack, sampleRate, channels);
+      stream.setAlerts(engine.alerts);
+      stream.setExplaining(explaining);
+      engine.live = { stream, sampleRate, channels };
+      [port, lastBlockAt] = [blocks, Date.now()];
+      blocks.onmessage = ({ data: { samples, sentAt } }) => {
+        try {
+          const events = hear(samples, sentAt);
+          if (events.length > 0) results.postMessage({ events });
+        } catch (error) {
+          results.postMessage({ error: cloneable(error) });
+        }
+      };
+    },
+
+    stopListening() {
+      disconnect();
+      engine.live?.stream.free();
+      engine.live = undefined;
+      ignoredSeconds = 0;
+    },
+
+    heardSinceAsked() {
+      const answer = heard;
+      heard = "nothing";
+      return answer;
+    },
+
+    /** @param {boolean} on */
+    setPaused(on) {
+      paused = on;
+    },
+
+    /** @param {boolean} on */
+    setExplaining(on) {
+      explaining = on;
+      engine.live?.stream.setExplaining(on);
+    },
+
+    /** @param {Alerts} alerts */
+    setAlerts(alerts) {
+      checkAlerts(alerts);
+      engine.alerts = alerts;
+      engine.live?.stream.setAlerts(alerts);
+    },
+  };
+}

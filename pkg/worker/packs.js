@@ -1,0 +1,79 @@
+/** @import { Engine } from "./engine.js" */
+import { Manifest, Pack } from "../dist/undertone.js";
+
+/**
+ * @template T
+ * @param {Uint8Array} json
+ * @param {string[]} models
+ * @param {(manifest: Manifest) => T} use
+ */
+function withManifest(json, models, use) {
+  const manifest = new Manifest(json, models);
+  try {
+    return use(manifest);
+  } finally {
+    manifest.free();
+  }
+}
+
+/** @param {Engine} engine */
+export function packCalls(engine) {
+  /** Whether the pack in use still waits for some of its models. */
+  let incomplete = false;
+
+  /**
+   * @param {Uint8Array} json
+   * @param {string[]} models
+   * @param {boolean} all
+   * @param {Uint8Array[]} parts
+   */
+  const loadParts = (json, models, all, parts) =>
+    withManifest(json, models, (manifest) => {
+      const description = engine.usePack(manifest.pack(all, parts));
+      incomplete = parts.length < manifest.files(true).length;
+      return { ...description, whole: !incomplete };
+    });
+
+  return {
+    /** @param {number} bytes */
+    checkPackSize: (bytes) => Pack.checkSize(bytes),
+
+    /**
+     * @param {Uint8Array | undefined} bytes Undefined for no pack.
+     * @param {string[]} models
+     */
+    loadPackFile(bytes, models) {
+      const description = engine.usePack(bytes ? Pack.fromFile(bytes, models) : new Pack());
+      incomplete = false;
+      return description;
+    },
+
+    /**
+     * @param {Uint8Array} json
+     * @param {string[]} models
+     * @param {boolean} all
+     */
+    partFiles: (json, models, all) => withManifest(json, models, (own) => own.files(all)),
+
+    loadParts,
+
+    /**
+     * The rest of the first pack may arrive after another has taken its place.
+     * @type {typeof loadParts}
+     */
+    completeParts: (...parameters) =>
+      incomplete ? loadParts(...parameters) : { labels: [], models: [], whole: true },
+
+    /**
+     * @param {Uint8Array} json
+     * @param {Uint8Array[]} parts
+     */
+    loadTeacher(json, parts) {
+      engine.teacher = withManifest(json, ["neural"], (manifest) => manifest.pack(true, parts));
+    },
+
+    checkCalibration: () => engine.plain.calibrator().free(),
+
+    resetCalibration: () => engine.useCalibrated(undefined),
+  };
+}

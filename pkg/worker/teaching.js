@@ -1,0 +1,50 @@
+import init, { Example, Teaching } from "../dist/teach.js";
+
+export function teachingCalls() {
+  /** @type {Map<number, Teaching>} */
+  const teachings = new Map();
+  /** @param {number} id */
+  const teaching = (id) => /** @type {Teaching} */ (teachings.get(id));
+
+  return {
+    /** @param {WebAssembly.Module} module */
+    async initTeaching(module) {
+      await init({ module_or_path: module });
+    },
+
+    /**
+     * @param {number} id
+     * @param {{ label: string, windows: Float32Array }[]} examples
+     * @param {Uint8Array} head
+     */
+    openTeaching(id, examples, head) {
+      const own = examples.map(({ label, windows }) => new Example(label, windows));
+      teachings.set(id, new Teaching(own, head));
+    },
+
+    /** @param {number} id */
+    stepTeaching: (id) => teaching(id).step(),
+
+    /**
+     * @param {number} id
+     * @param {Uint8Array} encoder
+     */
+    finishTeaching(id, encoder) {
+      const ended = teaching(id);
+      teachings.delete(id);
+      const taught = ended.finish(encoder);
+      const { labels, ua, needsMore, confusion: counts } = taught;
+      const file = /** @type {Uint8Array<ArrayBuffer>} */ (taught.file);
+      taught.free();
+      const { length } = labels;
+      const confusion = labels.map((_, row) => [...counts.slice(row * length, (row + 1) * length)]);
+      return { file, labels, ua, confusion, needsMore };
+    },
+
+    /** @param {number} id */
+    closeTeaching(id) {
+      teachings.get(id)?.free();
+      teachings.delete(id);
+    },
+  };
+}

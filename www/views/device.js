@@ -1,0 +1,35 @@
+/** @import { App } from "../app.js" */
+import { card, choice, soft } from "../controls.js";
+
+/**
+ * The microphone picker. Browsers name their microphones only once one has been allowed.
+ * @param {App} app
+ */
+export function deviceSection({ listener, say }) {
+  const { input, label } = choice(say("device.title"), [["", say("device.default")]], "");
+  label.firstElementChild?.classList.add("unseen");
+  const hint = soft(say("device.hint"));
+
+  async function list() {
+    const devices = (await navigator.mediaDevices?.enumerateDevices()) ?? [];
+    const named = devices.filter((own) => own.kind === "audioinput" && own.label);
+    const others = named.filter(({ deviceId }) => deviceId !== "default");
+    input.replaceChildren(
+      input.options[0],
+      ...others.map((own) => new Option(own.label, own.deviceId)),
+    );
+    hint.hidden = named.length > 0;
+    // One that was unplugged gives way to the usual one.
+    if (!others.some(({ deviceId }) => deviceId === listener.source.deviceId)) listener.source = {};
+    input.value = listener.source.deviceId ?? "";
+  }
+
+  input.addEventListener("change", () => {
+    listener.source = { deviceId: input.value || undefined };
+    if (listener.wanted) listener.start(listener.mode);
+  });
+  listener.addEventListener("statechange", ({ detail }) => detail === "listening" && list());
+  navigator.mediaDevices?.addEventListener("devicechange", list);
+  list();
+  return card(say("device.title"), label, hint);
+}

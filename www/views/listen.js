@@ -1,0 +1,37 @@
+/** @import { App } from "../app.js" */
+import { Display, headline } from "../../pkg/ui/display.js";
+import { element } from "../../pkg/ui/dom.js";
+import { notice, startButtons } from "../../pkg/ui/notice.js";
+
+/**
+ * The first screen: the notice until listening starts, and then the live answer.
+ * @param {App} app
+ */
+export function listenView({ listener, language, say, settings, chips }) {
+  const title = element("p", { class: "title" }, say("notice.title"));
+  const starts = startButtons(listener, language);
+  const welcome = element(
+    "div",
+    { class: "card welcome" },
+    title,
+    notice(listener, language),
+    starts,
+  );
+  const lastTurn = element("p", { class: "soft last-turn" });
+  const { element: display } = new Display(listener, language);
+  const live = element("div", { class: "card live", hidden: "" }, display, lastTurn);
+
+  listener.addEventListener("statechange", ({ detail }) => {
+    const active = detail !== "idle";
+    live.hidden = !active;
+    // A kiosk's visitors arrive while it listens, so there the notice never goes.
+    welcome.hidden = active && !settings.kiosk;
+    title.hidden = starts.hidden = active;
+    chips.hidden = active && listener.mode === "meter";
+    lastTurn.textContent = "";
+  });
+  listener.addEventListener("utterance", ({ detail }) => {
+    if (detail.emotion) lastTurn.textContent = say("live.lastTurn", headline(detail, language)[0]);
+  });
+  return element("div", { class: "stack" }, live, welcome, chips);
+}
