@@ -1,45 +1,58 @@
-// Times our code beside its peers in one Chromium run. The peers live in the build folder only.
-import { cpSync, existsSync, writeFileSync } from "node:fs";
+// npm run bench -- [--json FILE] [--features]
+// Times the shipped build beside its peers in one Chromium run; or each feature by itself.
+import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { cpus } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
+import { parseArgs } from "node:util";
 import { launchChromium } from "../scripts/chromium.js";
-import { npm, ROOT } from "../scripts/run.js";
+import { ROOT } from "../scripts/run.js";
 import { serve } from "../scripts/serve.js";
-import { buildWasm, TARGET_DIR } from "../scripts/wasm.js";
+import { buildWasm, SIMD, TARGET_DIR } from "../scripts/wasm.js";
+import { timeFeatures } from "./features/index.js";
+import { setUpPeers } from "./peers/setup.js";
 
-const MEYDA = "meyda@5.6.3";
+const { values } = parseArgs({
+  options: { json: { type: "string" }, features: { type: "boolean" } },
+});
+const folder = join(TARGET_DIR, "bench");
 
-const site = join(TARGET_DIR, "bench");
-buildWasm(
-  ["-p", "undertone-web", "--example=contours"],
-  { contours: "examples/contours.wasm" },
-  site,
-);
-if (!existsSync(join(site, "node_modules/meyda"))) {
-  npm(["install", "--prefix", site, "--no-save", "--ignore-scripts", MEYDA]);
+async function comparePeers() {
+  const site = join(folder, "site");
+  mkdirSync(site, { recursive: true });
+  setUpPeers(folder, site);
+  const example = ["-p", "undertone-web", "--example=contours"];
+  buildWasm(SIMD, example, { contours: "examples/contours.wasm" }, site);
+  for (const path of ["pkg", "models"])
+    cpSync(join(ROOT, "dist", path), join(site, path), { recursive: true });
+  for (const file of ["page.js", "speech.opus"])
+    cpSync(join(ROOT, "bench", file), join(site, file));
+  const html = '<!doctype html><script src="node_modules/meyda/dist/web/meyda.min.js"></script>';
+  writeFileSync(join(site, "index.html"), html);
+
+  const [server, browser] = [await serve(site, { headers: {} }), await launchChromium()];
+  try {
+    const page = await browser.newPage();
+    await page.goto(server.url);
+    const result = await page.evaluate(async () => (await import("/page.js")).compare());
+    console.log(`Chromium ${browser.version()}; medians of ${result.rounds} interleaved rounds`);
+    console.log(
+      `A is ${result.forms.a}, and B is ${result.forms.b}. Live is ${result.liveSeconds} s.`,
+    );
+    for (const [name, ms] of Object.entries(result.ms))
+      console.log(`${name.padEnd(16)}${ms.toFixed(1).padStart(8)} ms`);
+    for (const [name, ratio] of Object.entries(result.ratios))
+      console.log(`${name.padEnd(16)}${ratio.toFixed(2).padStart(8)} times`);
+    return { chromium: browser.version(), ...result };
+  } finally {
+    await browser.close();
+    server.close();
+  }
 }
-cpSync(join(ROOT, "bench/page.js"), join(site, "page.js"));
-writeFileSync(
-  join(site, "index.html"),
-  '<!doctype html><script src="node_modules/meyda/dist/web/meyda.min.js"></script>',
-);
 
-const server = await serve(site);
-const browser = await launchChromium();
-try {
-  const page = await browser.newPage();
-  await page.goto(server.url);
-  const { seconds, rounds, ours, meyda } = await page.evaluate(async () =>
-    (await import("/page.js")).timeContours(),
-  );
-  const row = (name, { ms, frames }) =>
-    console.log(`${name.padEnd(42)}${ms.toFixed(2).padStart(7)} ms  ${frames} frames`);
-  console.log(`Chromium ${browser.version()}, ${cpus()[0].model}`);
-  console.log(`${seconds} s of sound, median of ${rounds} interleaved rounds`);
-  row("Undertone: 16 contours, with pitch", ours);
-  row(`${MEYDA}: MFCC, RMS, zero crossings`, meyda);
-  console.log(`Undertone is ${(meyda.ms / ours.ms).toFixed(1)} times as fast.`);
-} finally {
-  await browser.close();
-  server.close();
+const [{ model: processor }] = cpus();
+console.log(`${processor}, ${cpus().length} cores`);
+const result = values.features ? await timeFeatures(join(folder, "inputs")) : await comparePeers();
+if (values.json) {
+  const file = resolve(process.env.INIT_CWD ?? ".", values.json);
+  writeFileSync(file, `${JSON.stringify({ processor, ...result }, null, 2)}\n`);
 }

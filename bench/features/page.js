@@ -1,0 +1,199 @@
+// The page, as `undertone serve` sends it.
+import { execFileSync, spawn } from "node:child_process";
+import { join } from "node:path";
+import { launchChromium } from "../../scripts/chromium.js";
+import { ROOT } from "../../scripts/run.js";
+import { HEADERS, serve } from "../../scripts/serve.js";
+import { microphoneOf } from "../../tests/support/browser.js";
+import { COMMAND, serveNatively } from "../../tests/support/command.js";
+import { chooseFiles, press, see } from "../../tests/support/page.js";
+import { pcmOf, silentPcm } from "../../tests/support/wav.js";
+
+const SITE = join(ROOT, "dist");
+const LISTENING_MINUTES = Number(process.env.MINUTES ?? 1);
+
+function instrument() {
+  Object.assign(globalThis, { longest: 0, readings: 0 });
+  // It hears only of tasks over 50 ms.
+  new PerformanceObserver((list) => {
+    for (const { duration } of list.getEntries()) longest = Math.max(longest, duration);
+  }).observe({ type: "longtask" });
+  const { dispatchEvent } = EventTarget.prototype;
+  EventTarget.prototype.dispatchEvent = function (event) {
+    if (event.type === "reading" && "models" in this) {
+      readings++;
+      globalThis.last = { at: performance.now() / 1000, end: event.detail.end };
+      globalThis.first ??= last;
+    }
+    return dispatchEvent.call(this, event);
+  };
+}
+
+async function seconds(run) {
+  const start = performance.now();
+  await run();
+  return (performance.now() - start) / 1000;
+}
+
+async function timeStart(browser, report) {
+  const server = await serveNatively(COMMAND, SITE);
+  const page = await browser.newPage({ serviceWorkers: "block" });
+  const sizes = [];
+  page
+    .context()
+    .on("requestfinished", (request) =>
+      sizes.push(request.sizes().then(({ responseBodySize }) => [request.url(), responseBodySize])),
+    );
+  await page.goto(server.url);
+  await press(page, "Start listening");
+  await page.waitForTimeout(4000);
+  const megabytes = (files) => files.reduce((sum, [, bytes]) => sum + bytes, 0) / 1e6;
+  const files = await Promise.all(sizes);
+  report(
+    "download before the first reading",
+    megabytes(files.filter(([url]) => !/neural-/.test(url))),
+    "MB",
+  );
+  report("download in all", megabytes(files), "MB");
+  await page.close();
+
+  const visitor = await browser.newPage();
+  visitor.on("dialog", (dialog) => dialog.accept());
+  for (const kind of ["cold", "warm"]) {
+    const start = async () => {
+      await visitor.goto(server.url);
+      await press(visitor, "Start listening");
+      await visitor.waitForFunction(() => document.body.dataset.state === "listening");
+    };
+    report(`${kind} start, from the address to listening`, await seconds(start), "s");
+    await visitor.waitForTimeout(3000);
+  }
+  await visitor.close();
+  server.close();
+}
+
+/** Plays speech after a second of quiet, and times the first reading with an emotion. */
+async function firstReadingDelay(pcm) {
+  const classifier = await (await import("/pkg/index.js")).createClassifier();
+  const context = new AudioContext();
+  const buffer = new AudioBuffer({ length: pcm.length, sampleRate: 16_000 });
+  buffer.copyToChannel(
+    Float32Array.from(pcm, (sample) => sample / 32_768),
+    0,
+  );
+  const output = new MediaStreamAudioDestinationNode(context);
+  await classifier.classify(buffer);
+  await classifier.start({ stream: output.stream });
+  await new Promise((resolve) => setTimeout(resolve, 1000));
+  const player = new AudioBufferSourceNode(context, { buffer });
+  player.connect(output);
+  const start = performance.now();
+  player.start();
+  await new Promise((resolve) =>
+    classifier.addEventListener("steady", ({ detail }) => detail.emotion && resolve()),
+  );
+  classifier.destroy();
+  return (performance.now() - start) / 1000;
+}
+
+/** Holds the whole browser to one core, which it shares with five busy loops. */
+async function starved(browser, run) {
+  const { processInfo } = await (await browser.newBrowserCDPSession()).send(
+    "SystemInfo.getProcessInfo",
+  );
+  for (const { id } of processInfo) execFileSync("taskset", ["-apc", "0", String(id)]);
+  const loops = Array.from({ length: 5 }, () =>
+    spawn("taskset", ["-c", "0", "sh", "-c", "while :; do :; done"]),
+  );
+  await run().finally(() => loops.map((loop) => loop.kill()));
+}
+
+export async function timePage({ recording, clips }, report) {
+  const flags = microphoneOf(pcmOf(recording(60)), silentPcm(1));
+  const browser = await launchChromium([
+    ...flags,
+    "--enable-blink-features=ForceEagerMeasureMemory",
+  ]);
+  await timeStart(browser, report);
+
+  // Memory can be measured only in an isolated page.
+  const isolation = {
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Embedder-Policy": "require-corp",
+  };
+  const server = await serve(SITE, { headers: { ...HEADERS, ...isolation } });
+  const page = await browser.newPage();
+  page.setDefaultTimeout(0);
+  await page.addInitScript(instrument);
+  await page.goto(server.url);
+  const memory = async (when) => {
+    const { breakdown } = await page.evaluate(() => performance.measureUserAgentSpecificMemory());
+    for (const [name, scope] of [
+      ["worker", "DedicatedWorkerGlobalScope"],
+      ["page", "Window"],
+    ]) {
+      const own = breakdown.filter(({ attribution }) => attribution[0]?.scope === scope);
+      report(
+        `the ${name}'s memory ${when}`,
+        own.reduce((sum, { bytes }) => sum + bytes, 0) / 1e6,
+        "MB",
+      );
+    }
+  };
+  const longest = async (when) =>
+    report(`longest task over 50 ms ${when}`, await page.evaluate(() => longest), "ms");
+
+  await press(page, "Start listening");
+  for (const view of ["How it decided", "Session"]) {
+    await page.waitForTimeout(8000);
+    await press(page, view);
+  }
+  await memory("at first");
+  await page.waitForTimeout(60_000 * LISTENING_MINUTES);
+  await longest("while listening");
+  await memory(`after ${LISTENING_MINUTES} min`);
+  report(
+    "drift of the readings' clock",
+    await page.evaluate(() => last.at - first.at - (last.end - first.end)),
+    "s",
+  );
+  await press(page, "Stop");
+
+  await press(page, "Recordings");
+  await page.evaluate(() => Object.assign(globalThis, { longest: 0 }));
+  for (const minutes of process.env.MINUTES ? [] : [9, 90]) {
+    const path = recording(60 * minutes);
+    const analyse = async () => {
+      await chooseFiles(page.locator("#recordings"), path);
+      await see(page.locator("#recordings h3"), new RegExp(`^${60 * minutes}.wav`));
+    };
+    report(`analyse ${minutes} min`, await seconds(analyse), "s");
+  }
+  await longest("while analysing");
+
+  const delays = [];
+  for (const clip of clips(/_1\.wav/).slice(0, 7)) {
+    const pcm = [...new Int16Array(new Uint8Array(pcmOf(clip)).buffer)];
+    const loudest = Math.max(...pcm.map(Math.abs));
+    delays.push(
+      await page.evaluate(
+        firstReadingDelay,
+        pcm.slice(pcm.findIndex((own) => Math.abs(own) > 0.05 * loudest)),
+      ),
+    );
+  }
+  report("from speech to the first reading, the longest of 7", Math.max(...delays), "s");
+
+  await press(page, "Listen");
+  await starved(browser, async () => {
+    await press(page, "Start listening");
+    await page.waitForTimeout(5000);
+    const count = () => page.evaluate(() => [readings, performance.now() / 1000]);
+    const [before, start] = await count();
+    await page.waitForTimeout(15_000);
+    const [after, end] = await count();
+    report("readings a second on a sixth of a core", (after - before) / (end - start), "");
+  });
+  await browser.close();
+  server.close();
+}
