@@ -210,7 +210,10 @@ export class Classifier extends Events {
    * @param {(signal: AbortSignal) => Promise<T>} task
    */
   #work(signals, task) {
-    return cancellable([this.#worker.ended, ...signals], task);
+    return cancellable(signals, async (signal) => {
+      this.#worker.ended.throwIfAborted();
+      return task(signal);
+    });
   }
 
   /**

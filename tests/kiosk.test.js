@@ -67,7 +67,8 @@ describe("a kiosk folder", NEEDS_EMODB, () => {
   }
 
   test("has checksums that hold", () => {
-    execFileSync("sha256sum", ["--check", "--quiet", "SHA256SUMS"], { cwd: folder });
+    const [check] = readFileSync(join(folder, "README.md"), "utf8").match(/^sha256sum .*/m);
+    execFileSync("sh", ["-c", check], { cwd: folder });
     assert.match(readFileSync(join(folder, "SHA256SUMS"), "utf8"), / undertone\n/);
   });
 

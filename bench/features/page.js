@@ -1,5 +1,6 @@
 // The page, as `undertone serve` sends it.
 import { execFileSync, spawn } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { launchChromium } from "../../scripts/chromium.js";
 import { ROOT } from "../../scripts/run.js";
@@ -26,6 +27,16 @@ function instrument() {
       globalThis.first ??= last;
     }
     return dispatchEvent.call(this, event);
+  };
+}
+
+function watchMemories() {
+  const { instantiate } = WebAssembly;
+  globalThis.memories = [];
+  WebAssembly.instantiate = async (...parameters) => {
+    const instance = await instantiate(...parameters);
+    memories.push(instance.exports.memory);
+    return instance;
   };
 }
 
@@ -116,33 +127,39 @@ export async function timePage({ recording, clips }, report) {
   ]);
   await timeStart(browser, report);
 
-  // Memory can be measured only in an isolated page.
+  // The heaps can be measured only in an isolated page, and a worker's wasm memory only from inside.
   const isolation = {
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cross-Origin-Embedder-Policy": "require-corp",
   };
-  const server = await serve(SITE, { headers: { ...HEADERS, ...isolation } });
-  const page = await browser.newPage();
+  const worker = `(${watchMemories})();${readFileSync(join(SITE, "pkg/dist/worker.js"))}`;
+  const intercept = (request, response) =>
+    request.url === "/pkg/dist/worker.js" &&
+    response.setHeader("Content-Type", "text/javascript").end(worker);
+  const server = await serve(SITE, { headers: { ...HEADERS, ...isolation }, intercept });
+  const page = await browser.newPage({ serviceWorkers: "block" });
   page.setDefaultTimeout(0);
   await page.addInitScript(instrument);
   await page.goto(server.url);
   const memory = async (when) => {
     const { breakdown } = await page.evaluate(() => performance.measureUserAgentSpecificMemory());
-    for (const [name, scope] of [
-      ["worker", "DedicatedWorkerGlobalScope"],
-      ["page", "Window"],
-    ]) {
-      const own = breakdown.filter(({ attribution }) => attribution[0]?.scope === scope);
-      report(
-        `the ${name}'s memory ${when}`,
-        own.reduce((sum, { bytes }) => sum + bytes, 0) / 1e6,
-        "MB",
+    const heap = (scope) =>
+      breakdown.reduce(
+        (sum, { attribution, bytes }) => sum + (attribution[0]?.scope === scope) * bytes,
+        0,
       );
-    }
+    const wasm = await page
+      .workers()[0]
+      .evaluate(() => memories.reduce((sum, own) => sum + own.buffer.byteLength, 0));
+    report(`the worker's memory ${when}`, (heap("DedicatedWorkerGlobalScope") + wasm) / 1e6, "MB");
+    report(`the page's heap ${when}`, heap("Window") / 1e6, "MB");
   };
   const longest = async (when) =>
     report(`longest task over 50 ms ${when}`, await page.evaluate(() => longest), "ms");
 
+  await see(page, "Start listening");
+  await page.waitForTimeout(1000);
+  await page.evaluate(() => Object.assign(globalThis, { longest: 0 }));
   await press(page, "Start listening");
   for (const view of ["How it decided", "Session"]) {
     await page.waitForTimeout(8000);

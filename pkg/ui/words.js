@@ -209,5 +209,6 @@ export const WORDS = {
   "error.pack-version": ["This pack is from another version of Undertone.", "Este paquete es de otra versión de Undertone."],
   "error.not-audio": ["This file holds no sound.", "Este archivo no contiene sonido."],
   "error.unsupported-format": ["This format cannot be read. Convert the file to WAV or MP3.", "Este formato no se puede leer. Convierte el archivo a WAV o MP3."],
+  "error.too-large": ["This recording is too long or too large. Cut it into shorter ones.", "Esta grabación es demasiado larga o grande. Divídela en otras más cortas."],
   "error.damaged-audio": ["This recording is cut off or damaged.", "Esta grabación está incompleta o dañada."],
 };

@@ -21,7 +21,9 @@ pub struct Blend {
 }
 
 pub fn log_probabilities(probabilities: &[f32]) -> Vec<f32> {
-    probabilities.iter().map(|p| (p + PROBABILITY_FLOOR).ln()).collect()
+    // Weights that overflow must not make a reading NaN.
+    let sound = |p: &f32| if (0.0..=2.0).contains(p) { *p } else { 0.0 };
+    probabilities.iter().map(|p| (sound(p) + PROBABILITY_FLOOR).ln()).collect()
 }
 
 /// The probabilities that follow from each model's weight and [`log_probabilities`].

@@ -35,9 +35,17 @@ impl Listener {
         &self.answers
     }
 
+    /// For a live reading.
     pub fn judge(&mut self, window: &Window) -> Heard {
-        self.hear(window);
-        self.pack.speech(&self.answers)
+        let mut answers = self.hear(window).to_vec();
+        for (((_, model), extractor), answer) in
+            self.pack.models().zip(&self.extractors).zip(&mut answers)
+        {
+            if let Some(features) = extractor.latest(window) {
+                *answer = model.probabilities(&features);
+            }
+        }
+        self.pack.speech(&answers)
     }
 
     pub fn explain(&mut self, window: &Window) -> Explanation {

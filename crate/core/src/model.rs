@@ -22,6 +22,11 @@ pub trait Model: Send + Sync {
 /// Describes windows of speech. They come in order, so it may keep the work that the next will need.
 pub trait Extractor: Send {
     fn features(&mut self, window: &Window) -> Vec<f32>;
+    /// Those of the window that it has just described, leaning to its end, if it can give that.
+    /// A live reading prefers them, because they follow a change sooner.
+    fn latest(&self, _: &Window) -> Option<Vec<f32>> {
+        None
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -35,7 +35,7 @@ impl Sample {
         if speech_s < least_s {
             return Err(match total(|sample| sample.noise_s) > least_s.max(1.0) {
                 true => Error::TooNoisy,
-                false => Error::TooLittleSpeech { heard_s: speech_s, least_s },
+                false => Error::TooLittleSpeech { heard_s: speech_s.abs(), least_s },
             });
         }
         let clarity_db = total(|sample| sample.speech_s * sample.clarity_db) / speech_s;

@@ -2,6 +2,8 @@ use std::io;
 
 use symphonia::core::errors::Error as SymphoniaError;
 
+use crate::{MAX_GIGABYTES, MAX_HOURS};
+
 /// Why a file gave no samples. Messages leave the file's name to the caller.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -24,6 +26,12 @@ pub enum Error {
         "the audio is damaged ({reason}); copy it again, or try to repair it with `ffmpeg -i FILE out.wav`"
     )]
     Damaged { reason: &'static str },
+    #[error("the recording is over {MAX_HOURS} hours long; cut it into shorter ones")]
+    TooLong,
+    #[error(
+        "the file is over {MAX_GIGABYTES} GB; save its sound alone with `ffmpeg -i FILE out.flac`"
+    )]
+    TooLarge,
     #[error("the file could not be read ({0}); check that it is a file and that you may read it")]
     Unreadable(#[source] io::Error),
 }
@@ -35,6 +43,7 @@ impl Error {
             Self::Empty | Self::NotAudio | Self::NoSound => "not-audio",
             Self::Unsupported { .. } => "unsupported-format",
             Self::CutOff | Self::Damaged { .. } => "damaged-audio",
+            Self::TooLong | Self::TooLarge => "too-large",
             Self::Unreadable(_) => "unreadable",
         }
     }

@@ -13,6 +13,10 @@ mod track;
 pub use decoder::Decoder;
 pub use error::Error;
 
+/// Longer than a school day, and larger than a lesson's video.
+pub const MAX_HOURS: u64 = 12;
+pub const MAX_GIGABYTES: u64 = 32;
+
 /// Lower-case endings of the files to pick up when walking a folder.
 pub const EXTENSIONS: &[&str] = &[
     "3gp", "aac", "aif", "aifc", "aiff", "flac", "m4a", "m4b", "m4v", "mka", "mkv", "mov", "mp3",

@@ -18,6 +18,8 @@ pub struct SoundTrack {
     claimed_frames: Option<u64>,
     /// Where an MP3's padding ends. Packets from there on belong to another MP3 joined to it.
     padding_end_frames: Option<u64>,
+    /// The length that the header gives, or else 0.
+    header_frames: u64,
     given_frames: u64,
     good_packets: u64,
     bad_packets: u64,
@@ -58,6 +60,7 @@ impl SoundTrack {
                 .num_frames
                 .filter(|_| container == Kind::BareFrames)
                 .map(padded_frames),
+            header_frames: track.num_frames.filter(|_| container != Kind::Wav).unwrap_or(0),
             given_frames: 0,
             good_packets: 0,
             bad_packets: 0,
@@ -95,6 +98,10 @@ impl SoundTrack {
         };
         if layout.sample_rate_hz == 0 || layout.channels == 0 {
             return Err(Error::damaged("the header gives a sample rate of zero, or no channels"));
+        }
+        let most_frames = 3600 * crate::MAX_HOURS * u64::from(layout.sample_rate_hz);
+        if self.given_frames.max(self.header_frames) > most_frames {
+            return Err(Error::TooLong);
         }
         if self.good_packets == 1 && self.codec.first_packet_is_priming() {
             return Ok(None);

@@ -1,11 +1,14 @@
 //! Audio files: finding them, and taking them down the road.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use undertone_core::{Alerts, Clip, Input, Pack, Reading, SAMPLE_RATE_HZ, Sample, Sampler, Stream};
-use undertone_decode::{Decoder, EXTENSIONS};
+use undertone_decode::{Decoder, EXTENSIONS, Error};
 use walkdir::{DirEntry, WalkDir};
+
+/// Of a recording to train or test on, which is held in memory.
+const MAX_WHOLE_MINUTES: usize = 30;
 
 /// A file as it is named; or the audio files anywhere under a folder, in order, without hidden ones.
 pub fn find(path: &Path) -> Result<Vec<PathBuf>> {
@@ -21,13 +24,18 @@ pub fn find(path: &Path) -> Result<Vec<PathBuf>> {
     {
         let entry = entry?;
         let extension = entry.path().extension().unwrap_or_default();
-        if entry.file_type().is_file()
-            && EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
-        {
+        let named = EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
+        if entry.file_type().is_file() && (named || seems_audio(entry.path())) {
             files.push(entry.into_path());
         }
     }
     Ok(files)
+}
+
+/// Whether a file that is not named as audio holds some, even in a format that is refused.
+fn seems_audio(path: &Path) -> bool {
+    let Ok(file) = File::open(path) else { return false };
+    matches!(Decoder::open(file), Ok(_) | Err(Error::Unsupported { .. } | Error::TooLong))
 }
 
 pub fn open(path: &Path) -> Result<Decoder> {
@@ -41,6 +49,10 @@ pub fn read(path: &Path) -> Result<Vec<f32>> {
         let mut input = Input::new(decoder.sample_rate_hz(), decoder.channels())?;
         while let Some(block) = decoder.next_block()? {
             input.push(block, |mono| samples.extend_from_slice(mono))?;
+            ensure!(
+                samples.len() <= 60 * MAX_WHOLE_MINUTES * SAMPLE_RATE_HZ as usize,
+                "it is over {MAX_WHOLE_MINUTES} minutes long; cut it into shorter clips"
+            );
         }
         input.finish(|mono| samples.extend_from_slice(mono));
         Ok(samples)

@@ -3,15 +3,12 @@
 
 mod blob;
 
-use std::io::{BufReader, Cursor};
+use std::io::Cursor;
 
 use wasm_bindgen::prelude::*;
 use web_sys::Blob;
 
 use crate::blob::BlobReader;
-
-/// Each read of a blob is a round trip to the browser's own process.
-const READ_BYTES: usize = 256 * 1024;
 
 #[wasm_bindgen(raw_module = "../errors.js")]
 extern "C" {
@@ -35,8 +32,7 @@ impl Decoder {
     #[wasm_bindgen(constructor)]
     pub fn new(blob: Blob) -> Result<Self, UndertoneError> {
         console_error_panic_hook::set_once();
-        let reader = BufReader::with_capacity(READ_BYTES, BlobReader::new(blob));
-        Ok(Self(undertone_decode::Decoder::open(reader)?))
+        Ok(Self(undertone_decode::Decoder::open(BlobReader::new(blob))?))
     }
 
     /// For Node, which cannot read a blob without waiting.

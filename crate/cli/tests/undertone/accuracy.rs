@@ -1,6 +1,7 @@
 //! Floors under the figures in the docs.
 
-use crate::{corpus, evaluate, number};
+use crate::{corpus, evaluate, number, stdout};
+use serde_json::Value;
 
 #[test]
 fn cep_and_knn_reach_their_figures_inside_emodb() {
@@ -31,4 +32,57 @@ fn children_who_read_calmly_are_neutral() {
     let Some(reading) = corpus("speechocean762") else { return };
     let score = evaluate("--where=test_fold=1 --where=age_group=child", &[&reading]);
     assert!(number(&score["accuracy"]) >= 0.9, "{score}");
+}
+
+#[test]
+fn calibration_helps_strangers_and_keeps_calm_children_neutral() {
+    let [Some(ravdess), Some(nemo), Some(reading)] =
+        ["ravdess", "nemo", "speechocean762"].map(corpus)
+    else {
+        return;
+    };
+    let [ravdess, nemo] = [ravdess, nemo].map(|own| evaluate("--calibrate=3", &[&own]));
+    // Of 864 clips, three by each of 24 speakers are not scored.
+    assert_eq!(ravdess["clips"], 792);
+    assert!(number(&ravdess["ua"]) + number(&nemo["ua"]) >= 2.0 * 0.63, "{ravdess} {nemo}");
+    let calm = evaluate("--calibrate=3 --where=test_fold=1 --where=age_group=child", &[&reading]);
+    assert!(number(&calm["accuracy"]) >= 0.9, "{calm}");
+}
+
+#[test]
+fn five_examples_of_each_emotion_teach_a_speaker() {
+    let Some(nemo) = corpus("nemo") else { return };
+    let score =
+        evaluate("--teach=5 --draws=1 --labels=anger,fear,happiness,neutral,sadness", &[&nemo]);
+    assert!(number(&score["ua"]) >= 0.75, "{score}");
+}
+
+#[test]
+fn the_alert_catches_anger_and_lets_calm_speech_and_noise_be() {
+    let [Some(ravdess), Some(nemo), Some(mesd), Some(reading), Some(noise)] =
+        ["ravdess", "nemo", "mesd", "speechocean762", "noise"].map(corpus)
+    else {
+        return;
+    };
+    let strangers = evaluate("--alerts --labels=anger,neutral", &[&ravdess, &nemo, &mesd]);
+    let children = evaluate("--alerts --where=test_fold=1 --where=age_group=child", &[&reading]);
+    let alerts = |curves: &Value, label: &str| {
+        let point = curves["thresholds"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .position(|own| *own == curves["default"]);
+        number(&curves["labels"][label]["alerts"][point.unwrap()])
+    };
+    let runs = number(&strangers["labels"]["anger"]["streams"]);
+    assert!(alerts(&strangers, "anger") >= 0.6 * runs, "{strangers}");
+    assert!(
+        alerts(&strangers, "neutral") + alerts(&children, "neutral") <= 2.0,
+        "{strangers} {children}"
+    );
+    let timelines = "classify --timeline --alerts --format=json";
+    assert!(!stdout(timelines, &[&noise]).contains("\"alert\":true"));
+    assert!(
+        stdout(timelines, &[&ravdess.join("03-01-05-02-01-01-01.wav")]).contains("\"alert\":true")
+    );
 }

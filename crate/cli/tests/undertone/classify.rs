@@ -5,9 +5,9 @@ use serde_json::Value;
 use std::path::{Path, PathBuf};
 use undertone_lab::{audio, vary};
 
-fn write_wav(path: PathBuf, samples: &[f32]) -> PathBuf {
+pub fn write_wav(path: PathBuf, samples: &[f32], channels: u16) -> PathBuf {
     let spec = hound::WavSpec {
-        channels: 1,
+        channels,
         sample_rate: 16_000,
         bits_per_sample: 32,
         sample_format: hound::SampleFormat::Float,
@@ -18,11 +18,11 @@ fn write_wav(path: PathBuf, samples: &[f32]) -> PathBuf {
     path
 }
 
-fn lines(text: &str) -> Vec<Value> {
+pub fn lines(text: &str) -> Vec<Value> {
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
-fn readings(options: &str, path: &Path) -> Vec<Value> {
+pub fn readings(options: &str, path: &Path) -> Vec<Value> {
     lines(&stdout(&format!("classify --format=json{options}"), &[&path]))
 }
 
@@ -38,7 +38,7 @@ fn sound_that_is_not_speech_gets_a_status_and_no_emotion() {
         ("noise", vary::fan(32_000, random)),
         ("noise", vary::typing(32_000, random)),
     ] {
-        let reading = readings("", &write_wav(folder.path().join("a.wav"), &sound)).remove(0);
+        let reading = readings("", &write_wav(folder.path().join("a.wav"), &sound, 1)).remove(0);
         assert_eq!(reading["status"], status);
         assert!(reading["emotion"].is_null() && reading["probabilities"].is_null());
     }
@@ -48,8 +48,8 @@ fn sound_that_is_not_speech_gets_a_status_and_no_emotion() {
 fn a_file_that_fails_gets_a_line_and_the_others_go_on() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("a.wav"), "not sound").unwrap();
-    write_wav(folder.path().join("b.wav"), &[0.0, f32::NAN]);
-    write_wav(folder.path().join("c.WAV"), &[0.0; 8000]);
+    write_wav(folder.path().join("b.wav"), &[0.0, f32::NAN], 1);
+    write_wav(folder.path().join("c.WAV"), &[0.0; 8000], 1);
     let output = run("classify --format=json", &[&folder.path()]);
     let lines = lines(std::str::from_utf8(&output.stdout).unwrap());
     assert_eq!(output.status.code(), Some(1));
@@ -91,12 +91,23 @@ fn a_minute_of_anger_still_reads_as_anger_at_its_end() {
         .take(960_000)
         .collect();
     let folder = tempfile::tempdir().unwrap();
-    let timeline = readings(" --timeline", &write_wav(folder.path().join("a.wav"), &minute));
+    let timeline = readings(" --timeline", &write_wav(folder.path().join("a.wav"), &minute, 1));
     assert!((240..=241).contains(&timeline.len()), "{}", timeline.len());
     for reading in &timeline[200..] {
         assert_eq!(reading["emotion"], "anger");
         assert!((2.9..3.01).contains(&(number(&reading["end"]) - number(&reading["start"]))));
         let sum: f64 = reading["probabilities"].as_object().unwrap().values().map(number).sum();
         assert!((sum - 1.0).abs() < 1e-4);
+    }
+}
+
+#[test]
+fn a_calibration_without_speech_is_refused_with_its_cause() {
+    let folder = tempfile::tempdir().unwrap();
+    let fan = vary::fan(80_000, &mut undertone_train::random(0, &[]));
+    for (sound, cause) in [(vec![0.0; 80_000], "0.0 s of speech"), (fan, "too much noise")] {
+        let calm = write_wav(folder.path().join("calm.wav"), &sound, 1);
+        let message = complaint("classify --calibrate", &[&calm, &calm]);
+        assert!(message.contains("calm.wav") && message.contains(cause), "{message}");
     }
 }

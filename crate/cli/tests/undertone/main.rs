@@ -3,8 +3,10 @@
 mod accuracy;
 mod classify;
 mod invariance;
+mod ordinary;
 mod packs;
 mod pitch;
+mod properties;
 mod speech;
 mod training;
 

@@ -1,6 +1,6 @@
 //! Linear layers in whole numbers, which take most of the network's time.
 //!
-//! The weights are bytes already. Each token is rounded to 14 bits, so that one SIMD instruction
+//! The weights are bytes already. Each token is rounded to 14 to 16 bits, so that one SIMD instruction
 //! multiplies and adds eight pairs. The sums are exact, and so the same on every target.
 
 use super::Weights;
@@ -8,8 +8,6 @@ use bytemuck::cast;
 use std::array::from_fn;
 use wide::{f32x4, i16x8, i32x4};
 
-/// The largest rounded input. The widest layer's 1,536 products with a byte then fit in an `i32`.
-const TOP: f32 = 8191.0;
 /// Added to a small number, this leaves it rounded in the low bits of the sum.
 const ROUNDER: f32 = 12_582_912.0;
 /// The outputs and the tokens that are summed together, in eight of the sixteen SIMD registers.
@@ -85,9 +83,11 @@ impl Linear {
 
 /// Rounds a token into pairs of 16-bit numbers, and gives the size of their unit.
 fn round(token: &[f32], pairs: &mut [i32]) -> f32 {
+    // As large as lets the token's products with bytes sum within an `i32`.
+    let largest = (i32::MAX as usize / (128 * token.len())).min(i16::MAX as usize);
     // The bits of a number without its sign compare as its size does.
     let top = token.iter().fold(0, |top, value| top.max(value.abs().to_bits() as i32));
-    let unit = f32::from_bits(top as u32).max(1e-20) / TOP;
+    let unit = f32::from_bits(top as u32).max(1e-20) / largest as f32;
     let per_unit = unit.recip();
     for (rounded, value) in bytemuck::cast_slice_mut::<_, i16>(pairs).iter_mut().zip(token) {
         *rounded = (value * per_unit + ROUNDER).to_bits() as i16;

@@ -4,7 +4,8 @@ use super::encoder::{Activations, Context};
 use super::{
     EPSILON, Encoder, FEATURES, HIDDEN, HIDDEN_VALUES, LogMel, STREAM_VALUES, Segment, WIDTH,
 };
-use crate::vector::add_scaled;
+use crate::road::WINDOW_FRAMES;
+use crate::vector::{add_scaled, larger};
 use crate::{Block, Extractor, Window};
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -93,25 +94,36 @@ impl Listening {
         }
         self.heard_to = Some((stretch.id(), window.range().end));
     }
+
+    /// `weight` is that of the block that ends at a frame.
+    fn pool(&self, window: &Window, weight: impl Fn(u64) -> f32) -> Vec<f32> {
+        let start = window.range().start;
+        let (mut features, mut tokens) = (vec![0.0; FEATURES], 0.0);
+        for BlockSums { frames, tokens: count, sums } in &self.blocks {
+            let inside =
+                (frames.end - frames.start.max(start)) as f32 / (frames.end - frames.start) as f32;
+            let share = inside * weight(frames.end);
+            add_scaled(&mut features, share, sums);
+            tokens += share * *count as f32;
+        }
+        features.iter_mut().for_each(|sum| *sum /= tokens);
+        let (means, squares) = features.split_at_mut(STREAM_VALUES + HIDDEN_VALUES);
+        for (square, mean) in squares.iter_mut().zip(means) {
+            *square = (larger(0.0, *square - *mean * *mean) + EPSILON).sqrt();
+        }
+        features
+    }
 }
 
 impl Extractor for Listening {
     fn features(&mut self, window: &Window) -> Vec<f32> {
         self.catch_up(window);
-        let start = window.range().start;
-        self.blocks.retain(|block| block.frames.end > start);
-        let (mut features, mut tokens) = (vec![0.0; FEATURES], 0.0);
-        for BlockSums { frames, tokens: count, sums } in &self.blocks {
-            let inside =
-                (frames.end - frames.start.max(start)) as f32 / (frames.end - frames.start) as f32;
-            add_scaled(&mut features, inside, sums);
-            tokens += inside * *count as f32;
-        }
-        features.iter_mut().for_each(|sum| *sum /= tokens);
-        let (means, squares) = features.split_at_mut(STREAM_VALUES + HIDDEN_VALUES);
-        for (square, mean) in squares.iter_mut().zip(means) {
-            *square = ((*square - *mean * *mean).max(0.0) + EPSILON).sqrt();
-        }
-        features
+        self.blocks.retain(|block| block.frames.end > window.range().start);
+        self.pool(window, |_| 1.0)
+    }
+
+    fn latest(&self, window: &Window) -> Option<Vec<f32>> {
+        let end = window.range().end;
+        Some(self.pool(window, |block_end| 1.0 - (end - block_end) as f32 / WINDOW_FRAMES as f32))
     }
 }

@@ -9,6 +9,7 @@ mod stretch;
 
 pub use input::Input;
 pub(crate) use input::{CHANNELS, RATES_HZ};
+pub(crate) use stretch::WINDOW_FRAMES;
 pub use stretch::{Block, Stretch, Window};
 
 use crate::contours::Framer;

@@ -48,6 +48,9 @@ impl Container {
         }
         let kind = sniff::kind(&head)?;
         let end = file.seek(SeekFrom::End(0))?.max(start);
+        if end > crate::MAX_GIGABYTES * 1_000_000_000 {
+            return Err(Error::TooLarge);
+        }
         let (header, body) = match kind {
             Kind::Wav => wav::plain_header(&mut file, start..end)?,
             Kind::Flac | Kind::BareFrames => {

@@ -40,6 +40,15 @@ pub fn plain_header(
                     _ if is_placeholder(claimed_bytes) => extent.end,
                     _ => return Err(Error::CutOff),
                 };
+                let bytes_per_second = format.get(16..20).and_then(|own| own.try_into().ok());
+                let bytes_per_second = bytes_per_second.map_or(0, u32::from_le_bytes);
+                // Some writers get this field wrong, but no true one is under 1,000.
+                if bytes_per_second >= 1000
+                    && end.saturating_sub(body.start) / u64::from(bytes_per_second)
+                        > 3600 * crate::MAX_HOURS
+                {
+                    return Err(Error::TooLong);
+                }
                 let padding = &[0][..format.len() % 2];
                 let header = [
                     b"RIFF",

@@ -35,6 +35,8 @@ fn each_fault_is_named() {
             "damaged-audio",
             "damaged",
         ),
+        // The low bytes of STREAMINFO's count of samples.
+        ("long", patched(fixture("pipe.flac"), b"fLaC", 22, &[0xff; 4]), "too-large", "12 hours"),
         ("AMR", b"#!AMR\n\x3c\0\0\0".to_vec(), "unsupported-format", "AMR"),
         (
             "joined",

@@ -1,5 +1,6 @@
 //! Labelled recordings, from a `labels.csv`, one folder for each label, or a known corpus's file names.
 
+mod listed;
 mod names;
 mod table;
 

@@ -1,11 +1,14 @@
 //! Reads a `labels.csv` as spreadsheets save it and people type it.
 
 use super::Row;
+use super::listed::Finder;
 use anyhow::{Context, Result, bail, ensure};
 use csv::{ReaderBuilder, StringRecord, Trim};
 use std::collections::BTreeMap;
 use std::path::Path;
 use undertone_core::canonical_label;
+
+const MAX_MEGABYTES: u64 = 50;
 
 /// "Age group" is `age_group`.
 pub fn column_name(text: &str) -> String {
@@ -17,6 +20,7 @@ pub fn column_name(text: &str) -> String {
 }
 
 pub fn read(path: &Path, folder: &Path) -> Result<Vec<Row>> {
+    ensure!(path.metadata()?.len() <= MAX_MEGABYTES * 1_000_000, "it is over {MAX_MEGABYTES} MB");
     let bytes = std::fs::read(path)?;
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     ensure!(!malformed, "it is not UTF-8 text; save it as \"CSV UTF-8\"");
@@ -31,10 +35,10 @@ pub fn read(path: &Path, folder: &Path) -> Result<Vec<Row>> {
     }
 
     let mut lines_by_file = BTreeMap::new();
-    let mut rows = Vec::new();
+    let (mut rows, finder) = (Vec::new(), Finder::new(folder));
     for record in records.iter().filter(|record| !record.iter().all(str::is_empty)) {
         let line = record.position().map_or(0, |position| position.line());
-        let row = read_row(&names, record, folder).with_context(|| format!("line {line}"))?;
+        let row = read_row(&names, record, &finder).with_context(|| format!("line {line}"))?;
         if let Some(first) = lines_by_file.insert(row.path.clone(), line) {
             bail!("lines {first} and {line} both list {}; keep one", row.path.display());
         }
@@ -63,7 +67,7 @@ fn below_header(text: &str, delimiter: u8) -> Option<(Vec<String>, Vec<StringRec
     Some((names, records.collect()))
 }
 
-fn read_row(names: &[String], record: &StringRecord, folder: &Path) -> Result<Row> {
+fn read_row(names: &[String], record: &StringRecord, finder: &Finder) -> Result<Row> {
     ensure!(
         record.iter().skip(names.len()).all(str::is_empty),
         "it has more values than the header has columns; put quotes around a value that holds the separator"
@@ -75,9 +79,7 @@ fn read_row(names: &[String], record: &StringRecord, folder: &Path) -> Result<Ro
         ensure!(!columns[needed].is_empty(), "its {needed} is empty");
     }
     columns.insert("emotion".into(), canonical_label(&columns["emotion"]));
-    let path = folder.join(columns["file"].replace('\\', "/"));
-    ensure!(path.is_file(), "there is no file {}", path.display());
-    Ok(Row { path, columns })
+    Ok(Row { path: finder.find(&columns["file"])?, columns })
 }
 
 #[cfg(test)]
@@ -111,6 +113,7 @@ mod tests {
         for table in [
             "file,emotion,age_group\na.wav,anger,child\ndía/b.wav,sadness,\n".as_bytes(),
             "Class 4, spring;;\n\nFile ; EMOTION;Age group;;\n a.wav;Angry;child;;\n;;\ndía\\b.wav;\"sad\"".as_bytes(),
+            "file,emotion,age_group\nA.WAV,anger,child\nC:\\Users\\Clips\\Día\\b.wav,sad".as_bytes(),
             tabs.as_bytes(),
             &utf16,
         ] {

@@ -1,0 +1,57 @@
+// Installing from outside the checkout. A git URL gives the last commit, not the working tree.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { describe, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import * as vite from "vite";
+import { ROOT } from "../../scripts/run.js";
+import { serveFor, useBrowser } from "../support/browser.js";
+import { temporaryFolder } from "../support/command.js";
+import { CLIP, classifyIn, writeConsumer } from "../support/consumer.js";
+
+const GIT_URL = pathToFileURL(ROOT).href;
+const run = (cwd, program, ...parameters) =>
+  execFileSync(program, parameters, { cwd, encoding: "utf8", stdio: ["ignore", "pipe", "pipe"] });
+
+function packed() {
+  const folder = temporaryFolder();
+  run(ROOT, "npm", "pack", "--pack-destination", folder);
+  return join(folder, readdirSync(folder)[0]);
+}
+
+describe("npm install", () => {
+  const { newPage } = useBrowser();
+
+  for (const [from, source] of [
+    ["npm pack", packed],
+    ["a git URL", () => `git+${GIT_URL}`],
+  ]) {
+    test(`from ${from} gives a package that classifies in a browser`, async (t) => {
+      const project = temporaryFolder();
+      writeConsumer(project);
+      run(project, "npm", "install", source());
+      await vite.build({ root: project, logLevel: "silent" });
+      const page = await newPage(t);
+      await page.goto((await serveFor(t, join(project, "dist"))).url);
+      assert.equal((await classifyIn(page)).emotion, "anger");
+    });
+  }
+});
+
+describe("cargo install", () => {
+  const built = temporaryFolder();
+
+  for (const source of [
+    ["--path", join(ROOT, "crate/cli")],
+    ["--git", GIT_URL],
+  ]) {
+    test(`${source[0]} gives a command that classifies`, () => {
+      const root = temporaryFolder();
+      run(root, "cargo", "install", "--locked", "--root", root, "--target-dir", built, ...source);
+      const line = run(root, join(root, "bin/undertone"), "classify", "--format=json", CLIP);
+      assert.equal(JSON.parse(line).emotion, "anger");
+    });
+  }
+});
