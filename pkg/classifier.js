@@ -1,8 +1,8 @@
 /** @import { Assets } from "./assets.js" */
 /** @import { LoadedPack } from "./pack.js" */
-/** @import { Alerts, Example, PackSource, Reading, Recording, StartOptions, TimelineOptions, WorkOptions } from "./types.js" */
+/** @import { Alerts, Example, PackSource, Reading, ReadOptions, Recording, StartOptions, TimelineOptions, WorkOptions } from "./types.js" */
 /** @import { WorkerClient } from "./worker-client.js" */
-import { cancelled, UndertoneError } from "./errors.js";
+import { cancelled, checkInput, UndertoneError } from "./errors.js";
 import { Events, emit } from "./events.js";
 import { Live } from "./live.js";
 import { SessionLog } from "./log.js";
@@ -109,7 +109,7 @@ export class Classifier extends Events {
   /**
    * One reading for all the speech in a recording.
    * @param {Recording} recording
-   * @param {WorkOptions} [options]
+   * @param {ReadOptions} [options]
    */
   async classify(recording, options) {
     const [reading] = await this.#read("clip", recording, options);
@@ -133,15 +133,24 @@ export class Classifier extends Events {
   async calibrate(calm, options) {
     this.#calibrating.abort(cancelled());
     this.#calibrating = new AbortController();
-    await this.#work([options?.signal, this.#calibrating.signal], async (signal) => {
+    /** @type {Promise<void> | undefined} */
+    let applying;
+    /** @param {number[]} ids */
+    const apply = async (ids) => {
+      const before = this.#resets;
+      await this.#worker.call("calibrate", [ids]);
+      if (before === this.#resets) this.#calibrated = true;
+    };
+    const signals = [this.#calibrating.signal, calm ? undefined : this.#live.untilStopped];
+    await this.#work(options, signals, async (signal) => {
       await this.#pack.complete();
       await this.#worker.call("checkCalibration", []);
-      await this.#sample("calm", calm, { ...options, signal }, async (ids) => {
-        const before = this.#resets;
-        await this.#worker.call("calibrate", [ids]);
-        if (before === this.#resets) this.#calibrated = true;
+      await this.#sample("calm", calm, { ...options, signal }, (ids) => {
+        applying = apply(ids);
+        return applying;
       });
-    });
+      // Once the worker has been told, it is too late to cancel.
+    }).catch((error) => (error.code === "aborted" && applying) || Promise.reject(error));
   }
 
   resetCalibration() {
@@ -158,13 +167,17 @@ export class Classifier extends Events {
    * @returns {Promise<Example>}
    */
   example(recording, options) {
-    return this.#work([options?.signal], async (signal) => {
-      await this.#teacher.loadModel();
-      const input = recording === undefined ? undefined : [recording];
-      return this.#sample("example", input, { ...options, signal }, ([id]) =>
-        this.#worker.call("finishExample", [id]),
-      );
-    });
+    return this.#work(
+      options,
+      [recording ? undefined : this.#live.untilStopped],
+      async (signal) => {
+        await this.#teacher.loadModel();
+        const input = recording === undefined ? undefined : [recording];
+        return this.#sample("example", input, { ...options, signal }, ([id]) =>
+          this.#worker.call("finishExample", [id]),
+        );
+      },
+    );
   }
 
   /**
@@ -173,9 +186,7 @@ export class Classifier extends Events {
    * @param {WorkOptions} [options]
    */
   teach(labels, options) {
-    return this.#work([options?.signal], (signal) =>
-      this.#teacher.teach(labels, { ...options, signal }),
-    );
+    return this.#work(options, [], (signal) => this.#teacher.teach(labels, { ...options, signal }));
   }
 
   /**
@@ -183,7 +194,8 @@ export class Classifier extends Events {
    * @param {PackSource} pack
    * @param {{ models?: string[] }} [options]
    */
-  async usePack(pack, { models = ["fused"] } = {}) {
+  async usePack(pack, options) {
+    const models = options?.models ?? ["fused"];
     this.#changingPack.abort(cancelled());
     this.#changingPack = new AbortController();
     const { signal } = this.#changingPack;
@@ -206,11 +218,18 @@ export class Classifier extends Events {
 
   /**
    * @template T
-   * @param {(AbortSignal | undefined)[]} signals
+   * @param {TimelineOptions | undefined} options
+   * @param {(AbortSignal | undefined)[]} signals Besides the caller's.
    * @param {(signal: AbortSignal) => Promise<T>} task
    */
-  #work(signals, task) {
-    return cancellable(signals, async (signal) => {
+  async #work(options, signals, task) {
+    const { signal: callers, onProgress, onReadings } = options ?? {};
+    checkInput(
+      (!callers || callers instanceof AbortSignal) &&
+        [onProgress, onReadings].every((own) => !own || typeof own === "function"),
+      "Give `signal` as an AbortSignal, and `onProgress` and `onReadings` as functions.",
+    );
+    return cancellable([callers, ...signals], async (signal) => {
       this.#worker.ended.throwIfAborted();
       return task(signal);
     });
@@ -222,7 +241,7 @@ export class Classifier extends Events {
    * @param {TimelineOptions} [options]
    */
   #read(kind, recording, options) {
-    return this.#work([options?.signal], async (signal) => {
+    return this.#work(options, [], async (signal) => {
       /** @type {Reading[]} */
       const all = [];
       /** @param {Reading[]} readings */
@@ -231,7 +250,8 @@ export class Classifier extends Events {
         options?.onReadings?.(readings);
       };
       await this.#pack.complete();
-      await this.#recordings.run(kind, [recording], { ...options, signal, onReadings }, ([id]) =>
+      const job = options?.calibrated === false ? /** @type {const} */ (`plain ${kind}`) : kind;
+      await this.#recordings.run(job, [recording], { ...options, signal, onReadings }, ([id]) =>
         this.#worker.call("finishReadings", [id]).then(onReadings),
       );
       return all;

@@ -43,11 +43,11 @@ export class UndertoneMeter extends Base {
   }
 
   pause() {
-    this.classifier?.pause();
+    this.#listener?.setPaused(true);
   }
 
   resume() {
-    this.classifier?.resume();
+    this.#listener?.setPaused(false);
   }
 
   connectedCallback() {

@@ -2,6 +2,7 @@
 /** @import { WorkerClient } from "./worker-client.js" */
 import { Microphone } from "./dist/undertone.js";
 import { UndertoneError } from "./errors.js";
+import { unlessAborted } from "./promises.js";
 import { watch } from "./watchdog.js";
 
 /**
@@ -29,14 +30,15 @@ export async function listen(listening) {
     connection.abort(signal.reason);
     worker.tell("stopListening", []);
   });
-  let microphone = await connect(listening, connection.signal);
-  signal.throwIfAborted();
-
+  /** @type {Microphone | undefined} */
+  let microphone;
   watch(worker, signal, {
-    wake: () => microphone.wake(),
+    isOpen: () => microphone !== undefined,
+    wake: () => microphone?.wake(),
     async reopen(cause) {
       // Zeros in the caller's own stream are the caller's silence.
       if (cause === "zeros" && source.stream) return;
+      microphone = undefined;
       connection.abort();
       connection = new AbortController();
       try {
@@ -47,6 +49,7 @@ export async function listen(listening) {
       }
     },
   });
+  microphone = await connect(listening, connection.signal);
 }
 
 /**
@@ -55,7 +58,15 @@ export async function listen(listening) {
  */
 async function connect({ worker, worklet, source, onEvent, onError }, signal) {
   const { deviceId, stream, echoCancellation = false } = source;
-  const microphone = await Microphone.open(worklet.href, deviceId, stream, echoCancellation);
+  const givenUp = unlessAborted(new Promise(() => {}), signal);
+  givenUp.catch(() => {});
+  const microphone = await Microphone.open(
+    worklet.href,
+    deviceId,
+    stream,
+    echoCancellation,
+    givenUp,
+  );
   // A permission prompt cannot be withdrawn, so it may be granted after stop().
   if (signal.aborted) {
     microphone.free();

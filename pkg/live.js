@@ -25,6 +25,7 @@ export class Live {
   /** @type {Spell | undefined} */
   #spell;
   #paused = false;
+  #untilStopped = new AbortController();
 
   /**
    * @param {EventTarget} target Gets the events.
@@ -42,21 +43,32 @@ export class Live {
 
   /** @param {StartOptions} source */
   async start(source) {
+    checkInput(
+      typeof source === "object" && !(source instanceof EventTarget),
+      "Give the source as { deviceId } or { stream }.",
+    );
     const spell = this.#begin(source);
     spell.kept = true;
     return spell.started;
   }
 
   stop() {
+    this.#untilStopped.abort(stopped());
+    this.#untilStopped = new AbortController();
     if (this.#spell) this.#end(stopped(), "idle");
+  }
+
+  /** Aborts at the next `stop()`, so that a task which has yet to borrow the microphone never does. */
+  get untilStopped() {
+    return this.#untilStopped.signal;
   }
 
   /** @param {boolean} paused */
   setPaused(paused) {
-    if (!this.#spell) return;
     this.#paused = paused;
     this.#worker.tell("setPaused", [paused]);
-    if (this.state !== "starting") this.#setState(paused ? "paused" : "listening");
+    if (this.state === "listening" || this.state === "paused")
+      this.#setState(paused ? "paused" : "listening");
   }
 
   /**
@@ -74,7 +86,8 @@ export class Live {
       const signals = [signal, spell.stopper.signal];
       return await cancellable(signals, (either) => spell.started.then(() => task(either)));
     } finally {
-      if (--spell.borrowers === 0 && !spell.kept && spell === this.#spell) this.stop();
+      if (--spell.borrowers === 0 && !spell.kept && spell === this.#spell)
+        this.#end(stopped(), "idle");
     }
   }
 

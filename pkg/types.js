@@ -86,7 +86,8 @@
  * @property {AbortSignal} [signal]
  */
 
-/** @typedef {WorkOptions & { onReadings?: (readings: Reading[]) => void }} TimelineOptions */
+/** @typedef {WorkOptions & { calibrated?: boolean }} ReadOptions `calibrated: false` ignores a calibration. */
+/** @typedef {ReadOptions & { onReadings?: (readings: Reading[]) => void }} TimelineOptions */
 
 /**
  * @typedef {object} Example The features of some speech, and none of its sound.

@@ -34,10 +34,12 @@ for (const path of ["LICENSE", "www", "pkg", "models"]) {
 
 // For hosts that send no headers. It binds the page, though not its worker.
 const policy = `<meta http-equiv="Content-Security-Policy" content="${HEADERS["Content-Security-Policy"]}" />`;
+// Whatever settings.json says, a site with no models can only be a voice meter.
+const mode = values["meter-only"] ? '<meta name="meter-only" />' : "";
 for (const page of ["index.html", "embed.html"]) {
   const html = read(ROOT, page).replace(
     /<meta charset.*/,
-    (charset) => `${charset}\n    ${policy}`,
+    (charset) => `${charset}\n    ${policy}${mode}`,
   );
   writeFileSync(join(site, page), html);
 }

@@ -85,6 +85,8 @@ describe("a kiosk folder", NEEDS_EMODB, () => {
     }
     await press(page, "Stop");
     await page.waitForFunction(() => document.fullscreenElement);
+    page.removeAllListeners("pageerror");
+    await page.workers()[0].evaluate(() => void setTimeout(() => reportError(new Error("crash"))));
     await page.waitForTimeout(3000);
     assert.deepEqual(
       await page.evaluate(() => [locks.length, tracks.map((own) => own.readyState)]),
@@ -216,6 +218,7 @@ describe("settings.json", () => {
     const site = join(temporaryFolder(), "site");
     script("build-site.js", "--meter-only", "--out", site);
     assert.ok(!existsSync(join(site, "models")));
+    writeFileSync(join(site, "settings.json"), '{ "mode": "emotion" }');
     const [page, { url }] = [await newPage(t), await serveFor(t, site)];
     for (const file of ["", "embed.html?mode=emotion"]) {
       await page.goto(url + file);

@@ -204,17 +204,46 @@ describe("listening", () => {
     await page.waitForFunction(() => tracks.every((track) => track.readyState === "ended"));
   });
 
+  test("stop() overtakes a calibration that has yet to open the microphone", async (t) => {
+    const page = await pageWithClassifier(t);
+    const code = await page.evaluate(async () => {
+      const calibrating = outcome(classifier.calibrate());
+      await classifier.stop();
+      await classifier.classify(silence(1));
+      return (await calibrating).code;
+    });
+    assert.deepEqual([code, await trackStates(page)], ["aborted", []]);
+  });
+
+  test("stop() releases the microphone while the worklet still downloads", async (t) => {
+    const page = await pageWithClassifier(t);
+    await page.evaluate(() => {
+      AudioWorklet.prototype.addModule = () => {
+        setTimeout(() => classifier.stop());
+        return new Promise(() => {});
+      };
+      outcome(classifier.start());
+    });
+    await page.waitForFunction(() => tracks[0]?.readyState === "ended");
+  });
+
   test("refuses a source that is not there, and stays idle", async (t) => {
     const page = await pageWithClassifier(t);
     const results = await page.evaluate(async () => {
       const results = [];
-      for (const source of [{ deviceId: "gone" }, { stream: new MediaStream() }, { stream: {} }]) {
+      for (const source of [
+        { deviceId: "gone" },
+        { stream: new MediaStream() },
+        { stream: {} },
+        new MediaStream(),
+      ]) {
         results.push([(await outcome(classifier.start(source))).code, classifier.state]);
       }
       return results;
     });
     assert.deepEqual(results, [
       ["microphone-missing", "idle"],
+      ["bad-input", "idle"],
       ["bad-input", "idle"],
       ["bad-input", "idle"],
     ]);

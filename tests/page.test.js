@@ -149,6 +149,23 @@ describe("the page", () => {
     assert.equal(await page.evaluate(() => document.activeElement.tagName), "H2");
   });
 
+  test("a calibration that still waits for its model gives way to the voice meter", async (t) => {
+    const page = await openPage(t);
+    const held = [];
+    await page.route("**/neural-*.bin", (route) => held.push(route));
+    await press(page, "Make it yours");
+    await press(page, "Calibrate");
+    await press(page, "Listen");
+    await press(page, "Voice meter only");
+    await see(page.locator(".band"), "Listening");
+    while (held.length < 3) await page.waitForTimeout(100);
+    await Promise.all(held.map((route) => route.continue()));
+    await page.waitForTimeout(2500);
+    assert.ok(await page.locator("#headline").isHidden());
+    await press(page, "Stop");
+    assert.deepEqual(await page.evaluate(() => tracks.map((own) => own.readyState)), ["ended"]);
+  });
+
   test("follows the browser's language", async (t) => {
     const page = await openPage(t, undefined, { locale: "es-MX" });
     await press(page, "Empezar a escuchar");

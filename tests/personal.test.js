@@ -71,8 +71,8 @@ describe("calibration in the library", NEEDS_EMODB, () => {
       async ([calm, clip]) => {
         const classifier = await createClassifier();
         const [readings, codes, flags] = [[], [], []];
-        const read = async () => {
-          readings.push(await classifier.classify(blobOf(clip)));
+        const read = async (options) => {
+          readings.push(await classifier.classify(blobOf(clip), options));
           flags.push(classifier.calibrated);
         };
         const speech = new Int16Array(await new Blob(calm.map(blobOf)).arrayBuffer());
@@ -83,6 +83,7 @@ describe("calibration in the library", NEEDS_EMODB, () => {
           codes.push((await outcome(classifier.calibrate(input))).code);
         }
         await read();
+        await read({ calibrated: false });
         classifier.resetCalibration();
         await read();
         await classifier.usePack("general", { models: ["cep"] });
@@ -93,9 +94,9 @@ describe("calibration in the library", NEEDS_EMODB, () => {
     );
     const [{ file, ...relative }] = classifyNatively("--calibrate", folderOf({ calm }), clip);
     const [{ file: _, ...plain }] = classifyNatively(clip);
-    assertAlike(readings, [relative, relative, plain]);
+    assertAlike(readings, [relative, relative, plain, plain]);
     assert.ok(Math.abs(relative.probabilities.happiness - plain.probabilities.happiness) > 0.01);
-    assert.deepEqual(flags, [true, true, false]);
+    assert.deepEqual(flags, [true, true, true, false]);
     assert.deepEqual(codes, ["too-little-speech", "too-noisy", "cannot-calibrate"]);
   });
 

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { test } from "node:test";
+import { describe, test } from "node:test";
 import { ROOT } from "../scripts/run.js";
-import { useBrowser } from "./support/browser.js";
+import { microphoneOf, useBrowser } from "./support/browser.js";
 import { classifyNatively } from "./support/command.js";
 import { emodb, NEEDS_EMODB } from "./support/corpora.js";
 import { bundledModels } from "./support/packs.js";
@@ -165,4 +165,30 @@ test("destroy() fails what is under way and what follows, and ends the worker", 
   assert.deepEqual(codes, ["destroyed", "destroyed", "destroyed", "destroyed", "resolved"]);
   assert.equal(state, "destroyed");
   await closed;
+});
+
+describe("what the browser itself records", NEEDS_EMODB, () => {
+  const { newLibraryPage } = useBrowser(() => microphoneOf(pcmOf(emodb("16b03Wb"))));
+
+  test("reads as the speech that it holds, as WebM and as MP4", async (t) => {
+    const page = await newLibraryPage(t);
+    const readings = await page.evaluate(async () => {
+      const classifier = await createClassifier();
+      const audio = { echoCancellation: false, noiseSuppression: false, autoGainControl: false };
+      const stream = await navigator.mediaDevices.getUserMedia({ audio });
+      const record = async (mimeType) => {
+        const [recorder, chunks] = [new MediaRecorder(stream, { mimeType }), []];
+        recorder.ondataavailable = ({ data }) => chunks.push(data);
+        recorder.start(500);
+        setTimeout(() => recorder.stop(), 4000);
+        await next(recorder, "stop");
+        return classifier.classify(new Blob(chunks));
+      };
+      return Promise.all(["audio/webm", "audio/mp4"].map(record));
+    });
+    assert.deepEqual(
+      readings.map(({ emotion }) => emotion),
+      ["anger", "anger"],
+    );
+  });
 });

@@ -4,7 +4,7 @@ import { element } from "../pkg/ui/dom.js";
 import { Listener } from "../pkg/ui/listener.js";
 import { Problem } from "../pkg/ui/problem.js";
 
-/** What the page's views share. Its events are "viewchange", "packchange" and "erased". */
+/** What the page's views share. Its events are those of `announce`. */
 export class App extends EventTarget {
   /** The name of the view that is shown. */
   view = "listen";
@@ -38,7 +38,7 @@ export class App extends EventTarget {
     });
   }
 
-  /** @param {"viewchange" | "packchange" | "erased"} type */
+  /** @param {"viewchange" | "packchange" | "microphonechange" | "erased"} type */
   announce(type) {
     this.dispatchEvent(new Event(type));
   }

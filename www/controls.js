@@ -1,5 +1,6 @@
 // The page's small controls.
 /** @import { App } from "./app.js" */
+import { cancelled } from "../pkg/errors.js";
 import { button, element } from "../pkg/ui/dom.js";
 
 /**
@@ -102,5 +103,25 @@ export class Task {
         this.element.hidden = true;
       }
     }
+  }
+}
+
+/** A task that may open the microphone with an emotion model, and so gives way to the voice meter. */
+export class ModelTask extends Task {
+  #listener;
+
+  /** @param {App} app */
+  constructor(app) {
+    super(app);
+    this.#listener = app.listener;
+    app.listener.addEventListener("statechange", () => app.listener.isMeter && this.cancel());
+  }
+
+  /** @type {Task["run"]} */
+  run(text, work) {
+    return super.run(text, async (options) => {
+      if (this.#listener.isMeter) throw cancelled();
+      return work(options);
+    });
   }
 }

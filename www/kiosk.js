@@ -4,29 +4,26 @@
 const RETRY_MS = 2000;
 
 /** @param {App} app */
-export async function runKiosk({ listener, settings }) {
+export async function runKiosk({ listener, settings, problem }) {
   document.body.classList.add("kiosk");
-  const start = () => listener.start(listener.wanted || resumes ? listener.mode : firstMode);
-  const firstMode = listener.hasModels ? "emotion" : "meter";
-  /** Whether listening was broken off, and is to go on. */
-  let resumes = false;
+  if (!listener.hasModels) listener.mode = "meter";
+  const start = async () =>
+    (await isGranted()) && !listener.stopped && listener.start(listener.mode);
   /** @type {number | undefined} */
   let retry;
   /** When the visitor last spoke, on the readings' clock. */
   let spokeAt = Number.POSITIVE_INFINITY;
 
   listener.addEventListener("statechange", ({ detail }) => {
-    clearTimeout(retry);
     if (detail === "listening") spokeAt = Number.POSITIVE_INFINITY;
   });
-  listener.addEventListener("error", async ({ detail }) => {
-    // A model that failed to download leaves it listening, but never sure.
-    if (listener.state === "idle" || detail.code === "download-failed") {
-      resumes = true;
-      retry = window.setTimeout(async () => (await isGranted()) && start(), RETRY_MS);
-    }
+  // Starting while it listens fetches a model that failed to download.
+  listener.addEventListener("error", () => {
+    clearTimeout(retry);
+    retry = window.setTimeout(start, RETRY_MS);
   });
-  listener.addEventListener("reading", ({ detail: { status, end } }) => {
+  listener.addEventListener("reading", ({ detail: { status, end, confident } }) => {
+    if (confident) problem.clear();
     if (status === "speech") spokeAt = end;
     if (end - spokeAt < settings.forgetAfterSeconds) return;
     // A new stream knows nothing of the last visitor, and the display is cleared with it.
@@ -41,7 +38,7 @@ export async function runKiosk({ listener, settings }) {
     if (!document.fullscreenElement) document.documentElement.requestFullscreen?.().catch(() => {});
   });
   stayAwake();
-  if (await isGranted()) start();
+  await start();
 }
 
 /** @type {WakeLockSentinel | undefined} */

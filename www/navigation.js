@@ -35,9 +35,8 @@ export function navigation(app, contents) {
     app.announce("viewchange");
   }
 
-  listener.addEventListener("statechange", ({ detail }) => {
-    const isMeter = detail !== "idle" && listener.mode === "meter";
-    for (const { name, tab } of views) tab.hidden = isMeter && NEED_MODELS.includes(name);
+  listener.addEventListener("statechange", () => {
+    for (const { name, tab } of views) tab.hidden = listener.isMeter && NEED_MODELS.includes(name);
   });
   const tabs = element("nav", { "aria-label": say("nav.name") }, ...views.map(({ tab }) => tab));
   document.querySelector("header")?.append(tabs);

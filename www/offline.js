@@ -46,10 +46,21 @@ async function takeUpdate() {
   container.removeEventListener("controllerchange", reload);
 }
 
+/**
+ * Whether what the page uses is being kept.
+ * @type {Promise<boolean>}
+ */
+export let isKept;
+
 /** Keeps what the page uses for when there is no network. The page works without that too. */
 export async function goOffline() {
   await takeUpdate().catch(() => {});
-  register().then(keepEarlierFiles, () => {});
+  isKept = register()
+    .then(keepEarlierFiles)
+    .then(
+      () => true,
+      () => false,
+    );
 }
 
 /**

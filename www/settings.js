@@ -106,7 +106,9 @@ async function readSettings() {
   if (!response.ok) throw new Error(`it could not be fetched (HTTP ${response.status})`);
   const text = await response.text();
   if (/[\0\uFFFD]/.test(text)) throw new Error("it is not UTF-8 text; save it as UTF-8");
-  return parseSettings(text);
+  const settings = parseSettings(text);
+  const isMeterOnly = document.querySelector('meta[name="meter-only"]') !== null;
+  return isMeterOnly ? { ...settings, mode: /** @type {const} */ ("meter"), models: [] } : settings;
 }
 
 /**

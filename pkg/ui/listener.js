@@ -16,6 +16,8 @@ export class Listener extends Events {
   state = "idle";
   /** Whether Start was pressed, as opposed to listening for a calibration or an example. */
   wanted = false;
+  /** Whether `stop()` came after the last `start()`, as opposed to a failure. */
+  stopped = false;
   /** @type {StartOptions} */
   source = {};
   /** Used for each classifier that is made. */
@@ -25,6 +27,7 @@ export class Listener extends Events {
   /** @type {Map<Mode, Classifier>} */
   loaded = new Map();
   #presses = 0;
+  #paused = false;
 
   /** @param {ClassifierOptions} options */
   constructor(options) {
@@ -35,6 +38,11 @@ export class Listener extends Events {
   /** Whether it can infer emotions at all. */
   get hasModels() {
     return this.options.models?.length !== 0;
+  }
+
+  /** Whether the voice meter is on, so that nothing may infer an emotion. */
+  get isMeter() {
+    return this.state !== "idle" && this.mode === "meter";
   }
 
   /** The classifier of the present mode, if it has loaded. */
@@ -56,11 +64,13 @@ export class Listener extends Events {
   async start(mode) {
     if (mode !== this.mode) this.stop();
     const press = ++this.#presses;
-    [this.mode, this.wanted] = [mode, true];
+    [this.mode, this.wanted, this.stopped] = [mode, true, false];
     if (this.state === "idle") this.#setState("starting");
     try {
       const classifier = await this.classifier(mode);
-      if (press === this.#presses) await classifier.start(this.source);
+      if (press !== this.#presses) return;
+      this.setPaused(this.#paused);
+      await classifier.start(this.source);
     } catch (/** @type {any} */ error) {
       if (press !== this.#presses) return;
       this.#setState("idle");
@@ -70,8 +80,18 @@ export class Listener extends Events {
 
   stop() {
     this.#presses++;
-    this.current?.stop();
+    this.stopped = true;
+    for (const classifier of this.loaded.values()) classifier.stop();
     this.#setState("idle");
+  }
+
+  /**
+   * It holds for a classifier that is still loading too.
+   * @param {boolean} paused
+   */
+  setPaused(paused) {
+    this.#paused = paused;
+    this.current?.[paused ? "pause" : "resume"]();
   }
 
   /** Releases the microphone and the workers. The next start makes them again. */

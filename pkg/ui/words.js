@@ -104,7 +104,8 @@ export const WORDS = {
   "alert.raised": ["A voice sounded upset at {0}. Please take a look.", "Una voz sonó alterada a las {0}. Por favor, echa un vistazo."],
   "alert.cue": ["This is a cue to look, not evidence.", "Es una señal para mirar, no una prueba."],
   "alert.acknowledge": ["Acknowledge", "Entendido"],
-  "alert.armed": ["Alert on", "Aviso activado"],
+  "alert.armed": ["Alert on, except in the voice meter", "Aviso activado, salvo en el medidor de voz"],
+  "alert.meter": ["The voice meter raises no alerts.", "El medidor de voz no da avisos."],
   "alert.useless": ["No alerts with these labels", "Sin avisos con estas etiquetas"],
 
   "calibrate.title": ["Calibrate to one voice", "Calibrar para una voz"],

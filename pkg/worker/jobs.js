@@ -8,7 +8,7 @@ import { Clip, interleave, Sampler, Stream } from "../dist/undertone.js";
 import { cancelled } from "../errors.js";
 import { fileSource, liveSource, openDecoder } from "./sources.js";
 
-/** @typedef {"clip" | "timeline" | "calm" | "example"} Kind */
+/** @typedef {`${"" | "plain "}${"clip" | "timeline"}` | "calm" | "example"} Kind A plain one ignores a calibration. */
 /** @typedef {{ analyser: Clip | Stream | Sampler, source?: Source }} Job */
 
 /**
@@ -18,12 +18,13 @@ import { fileSource, liveSource, openDecoder } from "./sources.js";
  * @param {number} channels
  */
 function createAnalyser(engine, kind, sampleRate, channels) {
-  if (kind === "clip") return new Clip(engine.pack, sampleRate, channels);
+  const pack = kind.startsWith("plain") ? engine.plain : engine.pack;
+  if (kind.endsWith("clip")) return new Clip(pack, sampleRate, channels);
   if (kind === "example") {
     return new Sampler(/** @type {Pack} */ (engine.teacher), sampleRate, channels);
   }
-  if (kind === "timeline") {
-    const stream = new Stream(engine.pack, sampleRate, channels);
+  if (kind.endsWith("timeline")) {
+    const stream = new Stream(pack, sampleRate, channels);
     stream.setAlerts(engine.alerts);
     return stream;
   }

@@ -43,6 +43,9 @@ export function liveCalls(engine) {
     port.onmessage = null;
     port.close();
     port = undefined;
+  }
+
+  function loseTaps() {
     for (const tap of engine.taps) tap.lose();
   }
 
@@ -56,6 +59,7 @@ export function liveCalls(engine) {
      */
     listen(blocks, results, sampleRate, channels) {
       disconnect();
+      if (engine.live?.sampleRate !== sampleRate || engine.live.channels !== channels) loseTaps();
       const gapSeconds = Math.max(Date.now() - lastBlockAt, 0) / 1000;
       engine.live?.stream.resume(sampleRate, channels, gapSeconds);
       const stream = engine.live?.stream ?? new Stream(engine.pack, sampleRate, channels);
@@ -75,6 +79,7 @@ export function liveCalls(engine) {
 
     stopListening() {
       disconnect();
+      loseTaps();
       engine.live?.stream.free();
       engine.live = undefined;
       ignoredSeconds = 0;

@@ -8,6 +8,8 @@ const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (
 const { hashes, shell } = Reflect.get(worker, "site");
 const { scope } = worker.registration;
 const CACHE = `undertone ${scope}`;
+/** A network that is connected but stalls must not hold back a file that is kept. */
+const PATIENCE_MS = 3000;
 
 /** @param {string} url */
 const pathOf = (url) =>
@@ -54,7 +56,14 @@ async function keep(path) {
 async function respond(path, event) {
   const kept = await cached(path);
   if (kept && isOurs(path)) return kept;
-  const response = await download(path).catch(() => kept ?? Response.error());
+  const downloading = download(path).catch(() => kept ?? Response.error());
+  /** @type {Promise<Response>} */
+  const fallback = new Promise((resolve) => kept && setTimeout(resolve, PATIENCE_MS, kept));
+  const response = await Promise.race([downloading, fallback]);
+  if (kept && [404, 410].includes(response.status)) {
+    await (await caches.open(CACHE)).delete(keyOf(path));
+    return response;
+  }
   if (!response.ok) return kept ?? response;
   const copy = response.clone();
   // After an erasure there is no cache, and none is made. A full one costs only the offline copy.

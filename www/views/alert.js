@@ -26,6 +26,7 @@ export function alertSection(app) {
     "60",
   );
   const refused = element("p", { class: "soft", role: "status" });
+  const meterNote = element("p", { class: "hint", hidden: "" }, say("alert.meter"));
   const chip = element("span", { class: "chip", hidden: "" });
   app.chips.append(chip);
 
@@ -40,6 +41,7 @@ export function alertSection(app) {
     const canFire = (classifier?.labels ?? DISTRESS).some((label) => DISTRESS.includes(label));
     chip.textContent = say(canFire ? "alert.armed" : "alert.useless");
     chip.hidden = !alerts;
+    meterNote.hidden = !listener.isMeter;
   }
   for (const { input } of [on, sensitivity, quiet]) input.addEventListener("change", apply);
   // A classifier that was still loading has missed any change.
@@ -78,6 +80,7 @@ export function alertSection(app) {
   return card(
     say("alert.title"),
     soft(`${say("alert.lead")} ${say("alert.limits")}`),
+    meterNote,
     on.label,
     row(sensitivity.label, quiet.label),
     sound.label,

@@ -1,12 +1,12 @@
 /** @import { App } from "../app.js" */
 import { button, element } from "../../pkg/ui/dom.js";
 import { Problem } from "../../pkg/ui/problem.js";
-import { card, row, soft, Task } from "../controls.js";
+import { card, ModelTask, row, soft } from "../controls.js";
 
 /** @param {App} app */
 export function calibrationSection(app) {
   const { listener, say } = app;
-  const [task, problem] = [new Task(app), new Problem(app.language)];
+  const [task, problem] = [new ModelTask(app), new Problem(app.language)];
   const start = button(say("calibrate.start"), calibrate, "primary");
 
   const chip = () =>
@@ -42,6 +42,10 @@ export function calibrationSection(app) {
 
   // A change of pack ends a calibration, and so does a crash.
   app.addEventListener("packchange", show);
+  app.addEventListener("microphonechange", () => {
+    listener.loaded.get("emotion")?.resetCalibration();
+    show();
+  });
   listener.addEventListener("error", show);
   return card(
     say("calibrate.title"),

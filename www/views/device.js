@@ -5,7 +5,8 @@ import { card, choice, soft } from "../controls.js";
  * The microphone picker. Browsers name their microphones only once one has been allowed.
  * @param {App} app
  */
-export function deviceSection({ listener, say }) {
+export function deviceSection(app) {
+  const { listener, say } = app;
   const { input, label } = choice(say("device.title"), [["", say("device.default")]], "");
   label.firstElementChild?.classList.add("unseen");
   const hint = soft(say("device.hint"));
@@ -20,12 +21,17 @@ export function deviceSection({ listener, say }) {
     );
     hint.hidden = named.length > 0;
     // One that was unplugged gives way to the usual one.
-    if (!others.some(({ deviceId }) => deviceId === listener.source.deviceId)) listener.source = {};
+    const { deviceId: chosen } = listener.source;
+    if (chosen && !others.some(({ deviceId }) => deviceId === chosen)) {
+      listener.source = {};
+      app.announce("microphonechange");
+    }
     input.value = listener.source.deviceId ?? "";
   }
 
   input.addEventListener("change", () => {
     listener.source = { deviceId: input.value || undefined };
+    app.announce("microphonechange");
     if (listener.wanted) listener.start(listener.mode);
   });
   listener.addEventListener("statechange", ({ detail }) => detail === "listening" && list());

@@ -7,7 +7,8 @@ import { notice, startButtons } from "../../pkg/ui/notice.js";
  * The first screen: the notice until listening starts, and then the live answer.
  * @param {App} app
  */
-export function listenView({ listener, language, say, settings, chips }) {
+export function listenView(app) {
+  const { listener, language, say, settings, chips } = app;
   const title = element("p", { class: "title" }, say("notice.title"));
   const starts = startButtons(listener, language);
   const welcome = element(
@@ -27,8 +28,11 @@ export function listenView({ listener, language, say, settings, chips }) {
     // A kiosk's visitors arrive while it listens, so there the notice never goes.
     welcome.hidden = active && !settings.kiosk;
     title.hidden = starts.hidden = active;
-    chips.hidden = active && listener.mode === "meter";
+    chips.hidden = listener.isMeter;
     lastTurn.textContent = "";
+  });
+  app.addEventListener("packchange", () => {
+    welcome.querySelector(".notice")?.replaceWith(notice(listener, language));
   });
   listener.addEventListener("utterance", ({ detail }) => {
     if (detail.emotion) lastTurn.textContent = say("live.lastTurn", headline(detail, language)[0]);

@@ -49,7 +49,9 @@ export function recordingsView(app) {
     task.run(say("recordings.progress", file.name), async (options) => {
       const classifier = await listener.classifier(mode);
       const log = classifier.createLog();
+      // A calibration is of one voice at the microphone, and would bend every voice in a recording.
       await classifier.timeline(file, {
+        calibrated: false,
         ...options,
         onReadings(readings) {
           for (const reading of readings) log.add(reading);

@@ -1,8 +1,8 @@
 /** @import { App } from "../app.js" */
 import { button, element } from "../../pkg/ui/dom.js";
 import { Problem } from "../../pkg/ui/problem.js";
-import { ask, card, row, soft } from "../controls.js";
-import { eraseOfflineCopy, fetchEverything } from "../offline.js";
+import { ask, card, row } from "../controls.js";
+import { eraseOfflineCopy, fetchEverything, isKept } from "../offline.js";
 import { eraseStore } from "../store.js";
 
 /** @param {App} app */
@@ -10,6 +10,10 @@ export function storageSection(app) {
   const { say, settings } = app;
   const status = element("p", { role: "status" });
   const problem = new Problem(app.language);
+
+  isKept.then((kept) => {
+    if (kept) status.textContent ||= say("storage.lead");
+  });
 
   async function fetchAll() {
     problem.clear();
@@ -35,9 +39,8 @@ export function storageSection(app) {
 
   return card(
     say("storage.title"),
-    soft(say("storage.lead")),
-    row(button(say("storage.fetch"), fetchAll), button(say("storage.erase"), erase)),
     status,
+    row(button(say("storage.fetch"), fetchAll), button(say("storage.erase"), erase)),
     problem.element,
   );
 }

@@ -3,7 +3,7 @@
 /** @import { PacksSection } from "./packs.js" */
 import { button, element } from "../../pkg/ui/dom.js";
 import { Problem } from "../../pkg/ui/problem.js";
-import { card, row, soft, Task } from "../controls.js";
+import { card, ModelTask, row, soft, Task } from "../controls.js";
 import { acceptDrops, filePicker } from "../files.js";
 
 /**
@@ -82,7 +82,7 @@ class LabelCard {
     const { say, settings } = app;
     this.#app = app;
     this.#onChange = onChange;
-    this.#task = new Task(app);
+    this.#task = new ModelTask(app);
     this.#problem = new Problem(app.language);
     const title = say("teach.label", number);
     /** @param {File[]} files */

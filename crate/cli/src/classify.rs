@@ -1,14 +1,14 @@
 use crate::arguments::Models;
 use crate::packs;
 use crate::readings::{Format, Printer};
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use rayon::prelude::*;
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::mpsc;
 use std::{io, thread};
-use undertone_core::{Alerts, Calibration, Pack, Sensitivity};
+use undertone_core::{Alerts, Calibration, Pack, Sensitivity, is_distress};
 use undertone_lab::audio;
 
 /// Files classified side by side before their lines are printed, in order.
@@ -66,6 +66,10 @@ impl Classify {
 
     pub fn run(&self) -> Result<ExitCode> {
         let mut pack = packs::load(&self.pack, &self.models.names)?;
+        ensure!(
+            !self.alerts || pack.labels().iter().any(|label| is_distress(label)),
+            "--alerts needs a pack that knows anger, fear or sadness"
+        );
         if let Some(calm) = &self.calibrate {
             pack = calibrated(&pack, calm)
                 .with_context(|| format!("cannot calibrate on {}", calm.display()))?;

@@ -6,7 +6,7 @@ use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use std::collections::HashMap;
 use std::net::Ipv4Addr;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 use tower_http::compression::CompressionLayer;
 use tower_http::services::ServeDir;
@@ -82,7 +82,12 @@ impl Site {
     /// `ServeDir` refuses `..`, but would follow a link that leads out of the folder.
     fn holds(&self, url_path: &str) -> bool {
         let name = percent_encoding::percent_decode_str(url_path).decode_utf8_lossy();
-        let mut path = self.folder.join(name.trim_start_matches('/'));
+        let name = Path::new(name.trim_start_matches('/'));
+        // On Windows, even to look at a path that begins with `\\` is to contact another machine.
+        if !name.components().all(|part| matches!(part, Component::Normal(_))) {
+            return false;
+        }
+        let mut path = self.folder.join(name);
         if path.is_dir() {
             path.push("index.html");
         }

@@ -49,6 +49,12 @@ impl SoundTrack {
 
     fn new(track: &Track, codec: Codec, container: Kind) -> Self {
         let padded_frames = |frames: u64| frames.saturating_add(track.padding.unwrap_or(0).into());
+        // WAV's is our own placeholder, and a live recorder's MP4 has all ones.
+        let is_a_length = |&frames: &u64| match container {
+            Kind::Wav => false,
+            Kind::Mp4 => ![u32::MAX.into(), u64::MAX].contains(&frames),
+            _ => true,
+        };
         Self {
             id: track.id,
             delay_left_frames: codec.delay_frames(),
@@ -60,7 +66,7 @@ impl SoundTrack {
                 .num_frames
                 .filter(|_| container == Kind::BareFrames)
                 .map(padded_frames),
-            header_frames: track.num_frames.filter(|_| container != Kind::Wav).unwrap_or(0),
+            header_frames: track.num_frames.filter(is_a_length).unwrap_or(0),
             given_frames: 0,
             good_packets: 0,
             bad_packets: 0,

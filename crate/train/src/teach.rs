@@ -14,6 +14,8 @@ use undertone_core::{MAX_LABELS, ModelName, PackContents, Source, canonical_labe
 
 pub const MIN_EXAMPLES_PER_LABEL: usize = 3;
 pub const MAX_EXAMPLES: usize = 500;
+/// In all the examples together: about half an hour of speech. It bounds memory, and a step's time.
+const MAX_WINDOWS: usize = 1200;
 pub const MAX_LABEL_CHARS: usize = 60;
 const FOLDS: usize = 5;
 /// A label needs more examples until it has this many, and this share of them is recognised.
@@ -33,8 +35,8 @@ pub enum Error {
     Synonyms(String, String),
     #[error("the label \"{0}\" has {1} of the {MIN_EXAMPLES_PER_LABEL} examples that it needs")]
     TooFew(String, usize),
-    #[error("there are {0} examples; keep at most {MAX_EXAMPLES}")]
-    TooMany(usize),
+    #[error("keep at most {MAX_EXAMPLES} examples, with about half an hour of speech in all")]
+    TooMany,
     #[error("an example does not hold the neural model's features; take it again")]
     Features,
 }
@@ -45,7 +47,7 @@ impl Error {
         match self {
             Self::Labels(_) | Self::Name | Self::Synonyms(..) => "bad-labels",
             Self::TooFew(..) => "too-few-examples",
-            Self::TooMany(_) => "too-many-examples",
+            Self::TooMany => "too-many-examples",
             Self::Features => "bad-input",
         }
     }
@@ -79,8 +81,9 @@ pub struct Taught {
 impl Teaching {
     /// Labels keep the order in which they first appear.
     pub fn new(examples: Vec<Labelled>, guide: Head) -> Result<Self, Error> {
-        if examples.len() > MAX_EXAMPLES {
-            return Err(Error::TooMany(examples.len()));
+        let windows: usize = examples.iter().map(|example| example.windows.len()).sum();
+        if examples.len() > MAX_EXAMPLES || windows > MAX_WINDOWS {
+            return Err(Error::TooMany);
         }
         let (mut labels, mut clips) = (Vec::<String>::new(), Vec::<Vec<Example>>::new());
         let mut spellings = BTreeMap::new();

@@ -1,6 +1,6 @@
 //! Opens the microphone and connects it to the capture worklet. Runs on the main thread.
 
-use js_sys::{Array, Function, Object, Reflect};
+use js_sys::{Array, Function, Object, Promise, Reflect};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
@@ -27,11 +27,13 @@ pub struct Microphone {
 #[wasm_bindgen]
 impl Microphone {
     /// Listens to `stream` if there is one, or else asks for the device, or else the default one.
+    /// If `given_up` rejects, it fails and releases the device without waiting for the worklet.
     pub async fn open(
         worklet_url: String,
         device_id: Option<String>,
         stream: Option<MediaStream>,
         echo_cancellation: bool,
+        given_up: Promise,
     ) -> Result<Microphone, UndertoneError> {
         if !window().is_secure_context() {
             return Err(UndertoneError::new(
@@ -45,7 +47,7 @@ impl Microphone {
             None => Input::request(device_id, echo_cancellation).await.map_err(explain)?,
         };
         let context = Context::at_rate_of(&input.track).map_err(explain)?;
-        context.load_worklet(&worklet_url).await.map_err(|cause| {
+        context.load_worklet(&worklet_url, &given_up).await.map_err(|cause| {
             let message = format!(
                 "Could not load {worklet_url}. Check the connection, and that the file is served \
                  at that address as JavaScript."
@@ -164,8 +166,9 @@ impl Context {
         AudioContext::new_with_context_options(&options).map(Self)
     }
 
-    async fn load_worklet(&self, url: &str) -> Result<JsValue, JsValue> {
-        JsFuture::from(self.0.audio_worklet()?.add_module(url)?).await
+    async fn load_worklet(&self, url: &str, given_up: &Promise) -> Result<JsValue, JsValue> {
+        let loading = self.0.audio_worklet()?.add_module(url)?;
+        JsFuture::from(Promise::race(&Array::of2(&loading, given_up))).await
     }
 }
 

@@ -118,3 +118,9 @@ fn scattered_corruption_causes_no_panic() {
     }
     assert!(failures.is_empty(), "{failures:?}");
 }
+
+#[test]
+fn an_mp4_of_unknown_length_is_not_too_long() {
+    let unknown = patched(fixture("fragments-aac.mp4"), b"mdhd", 20, &[0xff; 4]);
+    assert_eq!(decode(&unknown).unwrap(), decode(&fixture("fragments-aac.mp4")).unwrap());
+}
