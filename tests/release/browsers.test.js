@@ -1,8 +1,8 @@
 // Other engines, from Debian's firefox-esr, webkit2gtk-driver and xvfb. Playwright cannot drive
 // those builds, so a script in the page does the clicking and posts what it saw.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { execSync, spawn } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
@@ -26,13 +26,8 @@ async function visit() {
   report((await find("#recordings .summary, .problem p")).textContent);
 }
 
-function webKit() {
-  const paths = readdirSync("/usr/lib", { recursive: true });
-  return join(
-    "/usr/lib",
-    paths.find((path) => /webkit.*\/MiniBrowser$/.test(path)),
-  );
-}
+const webKit = () =>
+  execSync("ls /usr/lib/*/webkit*/MiniBrowser", { encoding: "utf8" }).split("\n")[0];
 
 for (const [name, command] of [
   ["Firefox", () => ["firefox-esr", "--headless", "--profile", temporaryFolder()]],

@@ -152,3 +152,18 @@ fn a_changed_pack_is_refused_and_one_with_odd_parts_does_no_harm() {
     };
     assert!((0..400).into_par_iter().map(loaded).sum::<usize>() > 50);
 }
+
+#[test]
+fn a_stream_keeps_its_clock_through_a_change_of_microphone() {
+    let (pack, speech) = (general(), speech());
+    let stereo: Vec<f32> = speech[..32_000].iter().flat_map(|&own| [own; 6]).collect();
+    let known = Stream::new(&pack, 48_000, 2).unwrap().push(&stereo).unwrap();
+    let mut stream = Stream::new(&pack, 16_000, 1).unwrap();
+    stream.push(&speech[..32_000]).unwrap();
+    stream.resume(48_000, 2, 5.0).unwrap();
+    let readings = stream.push(&stereo).unwrap();
+    assert!(readings.len() == known.len() && known.iter().any(Reading::is_speech));
+    for (ours, known) in readings.iter().zip(known) {
+        assert!(ours.heard == known.heard && ours.end_s == known.end_s + 7.0, "{ours:?}");
+    }
+}
