@@ -73,7 +73,7 @@ export class Live {
     const rule = { minPause: source.minPause, maxSeconds: source.maxSeconds };
     checkTurnRule(rule);
     const spell = this.#begin(source);
-    this.#worker.tell("overrideTurnRule", [rule]);
+    this.#worker.tell("overrideListening", [{ rule, isPlain: source.calibrated === false }]);
     spell.kept = true;
     return spell.started;
   }

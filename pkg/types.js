@@ -203,6 +203,7 @@
  * @property {boolean} [echoCancellation] In place of the classifier's own setting.
  * @property {number} [minPause] The same.
  * @property {number} [maxSeconds] The same.
+ * @property {boolean} [calibrated] False ignores a calibration, which stays for later.
  */
 
 /**

@@ -34,21 +34,54 @@ function folderOf(clipsByLabel) {
   return folder;
 }
 
+/** Gives the worker these very samples when it next listens. `dubbed` has their probabilities. */
+function dubNextStream(base64) {
+  const { buffer } = Uint8Array.fromBase64(base64);
+  const samples = Float32Array.from(new Int16Array(buffer), (sample) => sample / 32_768);
+  const [{ postMessage }, { promise, resolve }] = [Worker.prototype, Promise.withResolvers()];
+  globalThis.dubbed = promise;
+  Worker.prototype.postMessage = function (request, transfer) {
+    if (request.name !== "listen") return postMessage.call(this, request, transfer);
+    Worker.prototype.postMessage = postMessage;
+    const [blocks, results] = [new MessageChannel(), new MessageChannel()];
+    const ports = [blocks.port2, results.port2];
+    this.postMessage({ ...request, parameters: [...ports, 16_000, 1] }, ports);
+    // The first block with any sound only wakes the microphone.
+    for (const block of [Float32Array.of(0.001), samples]) {
+      blocks.port1.postMessage({ samples: block, sentAt: Infinity });
+    }
+    results.port1.onmessage = ({ data }) =>
+      resolve(data.events.map(({ detail }) => detail.probabilities));
+  };
+}
+
 describe("with calm speech at the microphone", NEEDS_EMODB, () => {
   const { openPage } = useBrowser(() =>
     microphoneOf(...emodbClips("16", "N").flatMap((clip) => [pcmOf(clip), silentPcm(0.9)])),
   );
 
-  test("the page calibrates, shows it, and clears it", async (t) => {
+  test("the page calibrates, shows it, leaves it out of an example, and clears it", async (t) => {
     const page = await openPage(t);
+    /** What the models make of one clip, in place of the sound that this button starts. */
+    const heardAfter = async (button) => {
+      await page.evaluate(dubNextStream, pcmOf(emodb("16a01Fc")).toString("base64"));
+      await press(page, button);
+      const heard = await page.evaluate(() => dubbed);
+      await press(page, "Stop");
+      return heard;
+    };
     await press(page, "Make it yours");
     await press(page, "Calibrate");
     await page.locator("progress[value]").waitFor();
     await see(page, "Calibrated to one voice");
+    assert.deepEqual(await page.evaluate(() => tracks.map((t) => t.readyState)), ["ended"]);
     await press(page, "Listen");
+    const example = await heardAfter("Try an example");
+    const calibrated = await heardAfter("Start listening");
     await press(page, "Clear calibration");
     await page.getByText("Calibrated to one voice").first().waitFor({ state: "hidden" });
-    assert.deepEqual(await page.evaluate(() => tracks.map((t) => t.readyState)), ["ended"]);
+    assert.deepEqual(example, await heardAfter("Start listening"));
+    assert.notDeepEqual(example, calibrated);
   });
 });
 

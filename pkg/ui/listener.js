@@ -139,8 +139,9 @@ export class Listener extends Events {
     retryStalled();
     try {
       const classifier = await this.classifier(mode);
-      if (press === this.#presses)
-        await classifier.start(example ? { stream: example } : this.source);
+      // A calibration is of the visitor's voice, and would bend an example's.
+      const source = example ? { stream: example, calibrated: false } : this.source;
+      if (press === this.#presses) await classifier.start(source);
     } catch (/** @type {any} */ error) {
       if (press !== this.#presses) return;
       this.#request.send("end");

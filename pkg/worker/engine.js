@@ -23,6 +23,8 @@ export class Engine {
   #plain;
   /** @type {Pack | undefined} */
   #calibrated;
+  /** Whether listening ignores a calibration. */
+  #listensPlain = false;
   /**
    * How a helper can load the same models.
    * @type {Loading}
@@ -57,6 +59,11 @@ export class Engine {
     return this.#calibrated ?? this.plain;
   }
 
+  /** The pack that live readings come from. */
+  get livePack() {
+    return this.#listensPlain ? this.plain : this.pack;
+  }
+
   /** @param {TurnRule} overrides */
   turnRuleWith({ minPause = this.turnRule.minPause, maxSeconds = this.turnRule.maxSeconds }) {
     return { minPause, maxSeconds };
@@ -73,9 +80,21 @@ export class Engine {
 
   /** @param {Pack | undefined} pack */
   useCalibrated(pack) {
-    if (pack === this.#calibrated) return;
+    const before = this.livePack;
     this.#calibrated?.free();
     this.#calibrated = pack;
-    this.live?.stream.setPack(this.pack);
+    this.#followLivePack(before);
+  }
+
+  /** @param {boolean} isPlain */
+  setListensPlain(isPlain) {
+    const before = this.livePack;
+    this.#listensPlain = isPlain;
+    this.#followLivePack(before);
+  }
+
+  /** @param {Pack} before A stream forgets the voice when it is given a pack, so only a change is told. */
+  #followLivePack(before) {
+    if (this.livePack !== before) this.live?.stream.setPack(this.livePack);
   }
 }

@@ -28,7 +28,7 @@ export function liveCalls(engine) {
   /** @type {"nothing" | "zeros" | "sound"} */
   let heard = "nothing";
   /**
-   * What the latest `start()` asked for.
+   * What the `start()` of this listening asked for.
    * @type {TurnRule}
    */
   let ruleOverrides = {};
@@ -91,7 +91,7 @@ export function liveCalls(engine) {
       if (engine.live?.sampleRate !== sampleRate || engine.live.channels !== channels) loseTaps();
       const gapSeconds = Math.max(Date.now() - lastBlockAt, 0) / 1000;
       engine.live?.stream.resume(sampleRate, channels, gapSeconds);
-      const stream = engine.live?.stream ?? new Stream(engine.pack, sampleRate, channels);
+      const stream = engine.live?.stream ?? new Stream(engine.livePack, sampleRate, channels);
       stream.setAlerts(engine.alerts);
       stream.setAdapting(engine.adapting);
       stream.setExplaining(explaining);
@@ -121,7 +121,8 @@ export function liveCalls(engine) {
       loseTaps();
       engine.live?.stream.free();
       engine.live = undefined;
-      [ignoredSeconds, lastTurn] = [0, undefined];
+      engine.setListensPlain(false);
+      [ignoredSeconds, lastTurn, ruleOverrides] = [0, undefined, {}];
     },
 
     heardSinceAsked() {
@@ -152,10 +153,11 @@ export function liveCalls(engine) {
       engine.turnRule = rule;
     },
 
-    /** @param {TurnRule} overrides For listening alone. */
-    overrideTurnRule(overrides) {
-      ruleOverrides = overrides;
-      engine.live?.stream.setTurnRule(engine.turnRuleWith(overrides));
+    /** @param {{ rule: TurnRule, isPlain: boolean }} overrides They last until listening stops. */
+    overrideListening({ rule, isPlain }) {
+      ruleOverrides = rule;
+      engine.live?.stream.setTurnRule(engine.turnRuleWith(rule));
+      engine.setListensPlain(isPlain);
     },
 
     forgetVoice() {

@@ -20,7 +20,8 @@ export function calibrationSection(app) {
   app.chips.append(chips[0]);
 
   function show() {
-    for (const chip of chips) chip.hidden = !listener.loaded.get("emotion")?.calibrated;
+    const isInForce = listener.loaded.get("emotion")?.calibrated && !listener.isExample;
+    for (const chip of chips) chip.hidden = !isInForce;
   }
 
   function reset() {
@@ -50,6 +51,7 @@ export function calibrationSection(app) {
   app.addEventListener("microphonechange", reset);
   app.addEventListener("erased", reset);
   listener.addEventListener("error", show);
+  listener.addEventListener("statechange", show);
   return card(
     say("calibrate.title"),
     soft(say("calibrate.lead")),
