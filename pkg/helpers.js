@@ -42,10 +42,17 @@ export class Helpers {
   }
 
   /** After the job's last step. */
-  async finish() {
+  async finish(isWhole = true) {
     if (this.#steps < ASK_EVERY_STEPS) return;
-    await this.#handOut(undefined);
+    await this.#handOut(undefined, isWhole);
     while (this.#answers.length > 0) await this.#collect();
+  }
+
+  /** After a step that failed: the readings of the sound before it that were still held back. */
+  async salvage() {
+    await this.finish(false);
+    // Answered passages are read at the next push.
+    return (await this.#worker.call("pushSamples", [this.#job, [new Float32Array()]])) ?? [];
   }
 
   end() {
@@ -54,8 +61,8 @@ export class Helpers {
   }
 
   /** @param {number | undefined} progress */
-  async #handOut(progress) {
-    for (const passage of await this.#worker.call("passages", [this.#job, progress])) {
+  async #handOut(progress, isWhole = true) {
+    for (const passage of await this.#worker.call("passages", [this.#job, progress, isWhole])) {
       if (this.#answers.length === this.#count) await this.#collect();
       this.#answers.push(this.#observe(passage).catch(() => undefined));
     }

@@ -46,12 +46,17 @@ export class Recordings {
       helpers?.end();
       this.#worker.tell("closeJobs", [ids]);
     };
+    const salvage = async () => {
+      // If the job or its worker has gone, the first failure is the one to tell.
+      const held = (await helpers?.salvage().catch(() => [])) ?? [];
+      if (held.length > 0 && !signal.aborted) onReadings?.(held);
+    };
     signal.addEventListener("abort", close);
     try {
       for (const [index, recording] of recordings.entries()) {
         signal.throwIfAborted();
         const steps = this.#steps(ids[index], kind, recording, until);
-        for await (const { readings, progress, levelDb } of steps) {
+        for await (const { readings, progress, levelDb } of salvaging(steps, salvage)) {
           signal.throwIfAborted();
           if (levelDb !== undefined) onLevel?.(levelDb);
           if (readings.length > 0) onReadings?.(readings);
@@ -120,6 +125,19 @@ export class Recordings {
       if (!readings) return;
       yield { readings, progress: (start + second) / length };
     }
+  }
+}
+
+/**
+ * @param {AsyncGenerator<Step>} steps
+ * @param {() => Promise<void>} salvage Runs if a step fails, and not if whoever takes the steps does.
+ */
+async function* salvaging(steps, salvage) {
+  try {
+    yield* steps;
+  } catch (error) {
+    await salvage();
+    throw error;
   }
 }
 

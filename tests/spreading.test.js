@@ -88,6 +88,23 @@ describe("a long recording", NEEDS_EMODB, () => {
       await page.waitForFunction(() => workers.every(({ isEnded }) => isEnded));
     });
 
+    await t.test("one that fails midway first gives every reading up to there", async () => {
+      const [one, two] = await page.evaluate(async () => {
+        const [sound, results] = [silence(200), []];
+        sound.samples[16_000 * 75] = NaN;
+        for (const count of [1, 2]) {
+          const [before, ends] = [workers.length, []];
+          cores = count;
+          const onReadings = (readings) => ends.push(...readings.map(({ end }) => end));
+          const { code } = await outcome(classifier.timeline(sound, { onReadings }));
+          results.push({ code, ends, isHelped: workers.length > before });
+        }
+        return results;
+      });
+      assert.ok(one.code === "bad-samples" && one.ends.at(-1) > 74.5, JSON.stringify(one));
+      assert.deepEqual(two, { ...one, isHelped: true });
+    });
+
     await t.test("helpers that crash cost only time", async () => {
       const { json, helpers } = await timeline({ cores: 2, crashing: true });
       assert.ok(json === alone.json && helpers.length === 2);

@@ -169,8 +169,9 @@ export function jobCalls(engine, openBlob) {
     /**
      * @param {number} id
      * @param {number | undefined} progress Undefined at the end of the recording.
+     * @param {boolean} isWhole False for one that broke off.
      */
-    passages: (id, progress) => reader(id).passages(progress),
+    passages: (id, progress, isWhole) => reader(id).passages(progress, isWhole),
 
     /** @param {Uint8Array} passage Of a job in the worker that this one helps. */
     observe: (passage) => observe(engine.plain, passage),

@@ -85,8 +85,8 @@ impl Stream {
         to_js(&events)
     }
 
-    pub fn passages(&mut self, progress: Option<f32>) -> Vec<Uint8Array> {
-        passages::passages(&mut self.0, progress)
+    pub fn passages(&mut self, progress: Option<f32>, is_whole: bool) -> Vec<Uint8Array> {
+        passages::passages(&mut self.0, progress, is_whole)
     }
 
     pub fn answer(&mut self, observations: Option<Vec<u8>>) {
@@ -157,8 +157,8 @@ impl Clip {
         Ok(Array::new())
     }
 
-    pub fn passages(&mut self, progress: Option<f32>) -> Vec<Uint8Array> {
-        passages::passages(&mut self.0, progress)
+    pub fn passages(&mut self, progress: Option<f32>, is_whole: bool) -> Vec<Uint8Array> {
+        passages::passages(&mut self.0, progress, is_whole)
     }
 
     pub fn answer(&mut self, observations: Option<Vec<u8>>) {

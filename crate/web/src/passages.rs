@@ -19,11 +19,11 @@ pub fn observe(pack: &Pack, passage: &[u8]) -> Vec<u8> {
     encode_part(&decode_part::<Passage>(passage).expect(OUR_OWN).observe(&pack.0))
 }
 
-/// Those that are ready. With no `progress` the recording is over, and these are its last.
-pub fn passages(reader: &mut dyn Spread, progress: Option<f32>) -> Vec<Uint8Array> {
+/// Those that are ready. With no `progress` these are the last: the recording is over, or has broken off.
+pub fn passages(reader: &mut dyn Spread, progress: Option<f32>, is_whole: bool) -> Vec<Uint8Array> {
     let passages = match progress {
         Some(progress) => reader.passages(progress),
-        None => reader.last_passages(true),
+        None => reader.last_passages(is_whole),
     };
     passages.iter().map(|passage| encode_part(&**passage)[..].into()).collect()
 }

@@ -102,10 +102,12 @@ impl Feed {
     }
 
     pub(crate) fn push(&mut self, interleaved: &[f32], read: Read) -> Result<(), Error> {
+        // A refused block releases nothing, because its caller gets the error and no readings.
+        self.pipeline.push(interleaved, &mut |moment| self.router.route(&moment, read))?;
         if let Some(backlog) = &mut self.router.backlog {
             backlog.release(read);
         }
-        self.pipeline.push(interleaved, &mut |moment| self.router.route(&moment, read))
+        Ok(())
     }
 
     /// Ends the sound, and gives all the moments that were still to come.
