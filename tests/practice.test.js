@@ -13,7 +13,7 @@ import { pcmOf, silentPcm } from "./support/wav.js";
 const manual = readFileSync(join(ROOT, "docs/practice.md"), "utf8");
 
 describe("speaking practice", NEEDS_EMODB, () => {
-  const { newPage } = useBrowser(AUTOPLAY);
+  const { newPage, newLibraryPage } = useBrowser(AUTOPLAY);
   const [NEUTRAL, ANGRY, TEACHER] = ["08a01Na", "08a01Wa", "16b03Wb"].map(emodb);
   const liveTracks = (page) =>
     page.evaluate(() => tracks.filter((track) => track.readyState === "live").length);
@@ -102,6 +102,29 @@ describe("speaking practice", NEEDS_EMODB, () => {
     await see(page, "Habla ahora.");
     await page.locator("undertone-practice").evaluate((exercise) => exercise.remove());
     await page.waitForFunction(() => tracks.every((track) => track.readyState === "ended"));
+  });
+
+  test("of a lively line loads no model, even with a pack of its own", async (t) => {
+    const exercise = '<undertone-practice line="Hello" pack="berlin"></undertone-practice>';
+    const { page, requests } = await open(t, exercise);
+    await press(page, "Start speaking");
+    await see(page, "Speak now.");
+    assert.ok(!requests.some((path) => path.includes("models/")));
+  });
+
+  test("frees the microphone when the button is let go, though a model has yet to come", async (t) => {
+    const page = await newLibraryPage(t, addMicrophone);
+    await page.route("**/neural-*.bin", () => {});
+    await page.evaluate(async () => {
+      const classifier = await createClassifier();
+      const until = next(classifier, "reading");
+      globalThis.ended = classifier.attempt({ until }).then(({ problem }) => ({
+        problem,
+        loading: classifier.loading,
+      }));
+    });
+    assert.deepEqual(await page.evaluate(() => ended), { problem: "no-speech", loading: true });
+    assert.deepEqual(await page.evaluate(() => tracks.map((one) => one.readyState)), ["ended"]);
   });
 
   test("is not downloaded by a page with only a meter", async (t) => {

@@ -41,6 +41,27 @@ describe("utterances", NEEDS_EMODB, () => {
     assert.throws(() => log.delivery({ start: 2, end: 1 }), { code: "bad-input" });
   });
 
+  test("of a listener that changes to the voice meter bring no emotion into it", async (t) => {
+    const page = await newLibraryPage(t, addMicrophone);
+    await page.evaluate(async () => {
+      const { Listener } = await import("/pkg/ui/listener.js");
+      globalThis.listener = new Listener({ models: ["knn"], minPause: 60 });
+      await listener.start();
+      await next(listener, "reading");
+    });
+    await say(page, angry());
+    const { last, passedOn } = await page.evaluate(async () => {
+      const [passedOn, last] = [
+        collect(listener, "utterance"),
+        next(listener.current, "utterance"),
+      ];
+      await listener.start("meter");
+      return { last: await last, passedOn };
+    });
+    assert.ok(last.emotion);
+    assert.deepEqual(passedOn, []);
+  });
+
   test("end with stop(), and a browser reads their captions", async (t) => {
     const page = await newLibraryPage(t, addMicrophone);
     await page.evaluate(async () => {

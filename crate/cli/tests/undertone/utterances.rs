@@ -84,7 +84,7 @@ fn options_that_cannot_work_are_refused_with_the_remedy() {
 fn a_folder_of_label_files_mirrors_the_recordings_and_keeps_corrections() {
     let (recordings, out) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     std::fs::create_dir(recordings.path().join("class")).unwrap();
-    for name in ["a.wav", "a.wave.wav", "class/a.wav", "b.wav", "b.flac"] {
+    for name in ["a.wav", "a.wave.wav", "class/a.wav", "b.wav", "b.flac", "b.wav.ogg"] {
         write_wav(recordings.path().join(name), &[0.0; 8000], 1);
     }
     let write = |option: &str| {
@@ -93,7 +93,7 @@ fn a_folder_of_label_files_mirrors_the_recordings_and_keeps_corrections() {
     };
     let read = |name: &str| std::fs::read_to_string(out.path().join(name)).unwrap();
     assert_eq!((write(""), write("")), (Some(0), Some(0)));
-    for name in ["a.vtt", "a.wave.vtt", "class/a.vtt", "b.wav.vtt", "b.flac.vtt"] {
+    for name in ["a.vtt", "a.wave.vtt", "class/a.vtt", "b.wav.vtt", "b.flac.vtt", "b.wav.ogg.vtt"] {
         assert_eq!(read(name), "WEBVTT\n");
     }
     std::fs::write(out.path().join("a.vtt"), "corrected").unwrap();

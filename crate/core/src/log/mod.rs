@@ -216,6 +216,21 @@ mod tests {
     }
 
     #[test]
+    fn an_utterance_brings_its_delivery_into_the_csv() {
+        let mut log = log(&["A"]);
+        let cell = |log: &Log, name: &str| {
+            let csv = log.csv(0..log.len(), 2, "", DecimalPoint);
+            let column = csv.lines().next()?.split(',').position(|cell| cell == name)?;
+            csv.lines().last()?.split(',').nth(column)?.parse::<f32>().ok()
+        };
+        assert_eq!(cell(&log, "talkSeconds"), None);
+        let delivery = Delivery { start_s: 1.0, end_s: 2.5, talk_s: 1.5, ..Delivery::default() };
+        let turn = Reading { start_s: 1.0, end_s: 2.5, ..readings("A").remove(0) };
+        log.add(Reading { delivery: Some(delivery.into()), ..turn });
+        assert_eq!(cell(&log, "talkSeconds"), Some(1.5));
+    }
+
+    #[test]
     fn decimal_commas_come_with_semicolons_and_leave_text_alone() {
         let csv = log(&["A"]).csv(0..1, 2, "One. Two; three", DecimalComma);
         assert!(csv.starts_with("status;start;end;") && csv.contains("\nspeech;0,00;0,25;anger;"));
