@@ -22,6 +22,8 @@ const LOW_BANDS: Range<usize> = 1..5;
 /// Frames 10 dB under the window's level are not the vowels that carry the effort.
 const LOUD_RATIO: f32 = 0.1;
 const LEAST_FRAMES: usize = 4;
+/// A rumble or a murmur can pass for speech. If it became usual, the next plain voice would seem raised.
+const LEAST_SYLLABLES: u32 = 2;
 /// A raised voice is this much louder, and has risen this far in pitch, where 2 dB of brightness count
 /// as a semitone.
 const RAISED_DB: f32 = 8.0;
@@ -81,9 +83,12 @@ pub struct UsualEffort {
 
 impl UsualEffort {
     /// Whether the voice in a live window is raised. It learns from the window too.
-    pub fn next(&mut self, window: &Window) -> bool {
+    pub fn next(&mut self, window: &Window, syllables: u32) -> bool {
         let Some(effort) = Effort::of(window) else { return false };
         let is_raised = self.usual.is_some_and(|usual| effort.is_raised(usual));
+        if syllables < LEAST_SYLLABLES {
+            return is_raised;
+        }
         self.credit += if is_raised { 1 } else { CALM_CREDIT };
         if self.credit >= SAMPLE_CREDIT {
             self.credit = 0;

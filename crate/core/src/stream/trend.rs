@@ -24,7 +24,7 @@ impl Trend {
         if let Sound::Speech(window) = moment.sound {
             let pitches = window.frames().iter().map(|frame| frame.pitch_hz).filter(|&hz| hz > 0.0);
             voice.pitch_variation = pitch_variation(&mut pitches.collect::<Vec<_>>());
-            voice.raised = self.effort.next(&window);
+            voice.raised = self.effort.next(&window, voice.syllables);
         }
         self.was_speech.push_front(matches!(moment.sound, Sound::Speech(_)));
         self.was_speech.truncate(SHARE_READINGS);
