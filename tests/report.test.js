@@ -121,6 +121,13 @@ describe("a visitor", () => {
     for (const words of [/There was talk for/, /The liveliest minute/, /AMI Meeting Corpus/]) {
       await see(page, words);
     }
+    // From 1:09 to 1:44 there is a loud rustle and no talk. Nobody raises their voice.
+    const startsOf = async (finding) =>
+      timesIn(String(await page.locator(`[data-finding="${finding}"] button`).allInnerTexts()));
+    const isInRustle = (seconds) => seconds > 55 && seconds < 100;
+    assert.ok(isInRustle((await startsOf("noise"))[0]));
+    assert.deepEqual((await startsOf("pause")).filter(isInRustle), []);
+    assert.deepEqual(await startsOf("raised"), []);
     assert.ok(!(await asksBeforeLeaving(page)));
     assert.equal(await printed(page), "Printing is switched off on this site.");
   });

@@ -12,8 +12,6 @@ const RECENT_READINGS: usize = 16;
 const STALE_S: f64 = 5.0;
 /// The voice's own level forgets with a time constant of five minutes of talk.
 const LEVEL_MEMORY_S: f64 = 300.0;
-/// A syllable or two have no pace.
-const LEAST_TALK_S: f64 = 0.5;
 
 #[derive(Default)]
 pub struct Gauges {
@@ -47,7 +45,7 @@ impl Gauges {
             self.recent.push_back(reading);
         }
         let recent = Measures::of(self.recent.iter());
-        if recent.talk_s() < LEAST_TALK_S {
+        if !recent.is_enough() {
             return Needles::default();
         }
         let levels = recent.level_db().zip(self.own_level_db.value());

@@ -53,7 +53,7 @@ impl Lanes {
             };
             let middle_s = start_s + step / 2.0;
             let around = Measures::within(log, middle_s - reach_s..middle_s + reach_s);
-            // Speech with no talk near it lies in one of the sentences' pauses, so it is other sound.
+            // Speech with no talk near it lies in a gap in the talk, so it is other sound.
             let heard = share(&Reading::is_speech);
             let speech = if around.talk_s() > 0.0 { heard } else { 0.0 };
             lanes.speech.push(speech);
@@ -62,7 +62,8 @@ impl Lanes {
             for (label, series) in log.labels().iter().zip(&mut lanes.confident) {
                 series.push(share(&|reading| confident_label(reading) == Some(label)));
             }
-            let around = if speech > 0.0 { around } else { Measures::default() };
+            let around =
+                if speech > 0.0 && around.is_enough() { around } else { Measures::default() };
             lanes.pace.push(around.pace());
             lanes.pitch.push(around.pitch_hz());
             lanes.liveliness.push(around.liveliness());

@@ -9,6 +9,9 @@ use std::ops::Range;
 /// two people's.
 const MOST_VARIATION: f32 = 6.0;
 
+/// A syllable or two have no pace, and no pitch or level to speak of.
+const LEAST_TALK_S: f64 = 0.5;
+
 #[derive(Clone, Copy, Default)]
 pub struct Mean {
     sum: f64,
@@ -66,6 +69,11 @@ impl Measures {
 
     pub fn talk_s(&self) -> f64 {
         self.level_db.weight
+    }
+
+    /// Whether there is enough talk to show any measure of it.
+    pub fn is_enough(&self) -> bool {
+        self.talk_s() >= LEAST_TALK_S
     }
 
     /// Syllables for each second of talk.

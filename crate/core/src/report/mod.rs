@@ -1,6 +1,7 @@
 //! What the page tells of a voice: a log's findings and lanes, and the live gauges.
 
 mod episodes;
+mod gaps;
 mod gauges;
 mod lanes;
 mod measures;
@@ -13,16 +14,14 @@ pub use gauges::Gauges;
 pub use lanes::Lanes;
 pub use usual::USUAL_RANGES;
 
-use crate::reading::READING_S;
-use crate::{Heard, Log, Mood};
+use crate::{Log, Mood};
 use episodes::{Episodes, Span};
+use gaps::{LONG_PAUSE_S, Parts};
 use measures::{Measures, confident_label};
 use minutes::Extremes;
 use serde::Serialize;
 use usual::Rated;
 
-/// The wait after a question at which pupils' answers grow longer (Rowe, 1972).
-const LONG_PAUSE_S: f64 = 3.0;
 /// Less time than this without talk is only the reach for a button, or a cough.
 const NOTABLE_GAP_S: f64 = 15.0;
 /// Less talk than this has no pace or liveliness worth comparing.
@@ -41,10 +40,11 @@ pub struct Findings {
     closing: Option<Span>,
     pace: Option<Rated>,
     liveliness: Option<Rated>,
+    /// The quiet times between talk.
     pauses: Episodes,
-    /// The notable times without talk that were mostly not quiet, such as group work.
+    /// The times without talk that were not quiet, such as group work.
     other_sound: Episodes,
-    /// With no long pause in it.
+    /// With no gap of [`LONG_PAUSE_S`] in it.
     longest_talk: Option<Span>,
     /// The slowest and the fastest minute.
     pace_minutes: Option<Extremes>,
@@ -63,27 +63,29 @@ impl Findings {
         let pieces = || readings().flat_map(|reading| &reading.talk);
         let talk = (pieces().next().zip(pieces().last()))
             .map(|(first, last)| Span { start: first.start_s, end: last.end_s });
-        let pauses =
+        let gaps =
             delivery.pauses.iter().map(|pause| Span { start: pause.start_s, end: pause.end_s });
         let is_notable = |gap: &Span| gap.seconds() >= NOTABLE_GAP_S;
         let opening = Span { start: 0.0, end: talk.map_or(log.seconds(), |talk| talk.start) };
         let closing = talk.map(|talk| Span { start: talk.end, end: log.seconds() });
-        let gaps = [opening].into_iter().chain(pauses.clone()).chain(closing).filter(is_notable);
-        let other_sound = Episodes::of(gaps.filter(|&gap| is_mostly_noise(log, gap)));
-        let paused_s: f64 = pauses.clone().map(Span::seconds).sum();
+        let gaps_s: f64 = gaps.clone().map(Span::seconds).sum();
         let whole = (delivery.talk_s >= LEAST_RATED_S).then(|| Measures::of(readings()));
+        let parts = |gap| Parts::of(log, gap, delivery.level_db);
+        let (quiet, unclear): (Vec<_>, Vec<_>) =
+            gaps.map(parts).map(|parts| (parts.quiet, parts.unclear)).unzip();
+        let ends = [opening].into_iter().chain(closing).map(|gap| parts(gap).unclear);
         let (pace_minutes, liveliness_minutes) =
             whole.as_ref().map_or((None, None), |whole| minutes::extremes(log, whole));
         Self {
             talk,
-            talk_seconds: talk.map_or(0.0, |talk| talk.seconds() - paused_s),
+            talk_seconds: talk.map_or(0.0, |talk| talk.seconds() - gaps_s),
             opening: talk.and(Some(opening)).filter(is_notable),
             closing: closing.filter(is_notable),
             pace: whole.as_ref().and_then(Measures::pace).map(|pace| USUAL_RANGES.pace.rate(pace)),
             liveliness: (whole.as_ref().and_then(Measures::liveliness))
                 .map(|liveliness| USUAL_RANGES.liveliness.rate(liveliness)),
-            pauses: Episodes::of(pauses.filter(|&pause| was_heard(log, pause))),
-            other_sound,
+            pauses: Episodes::of(quiet.into_iter().flatten()),
+            other_sound: Episodes::of(ends.chain(unclear).flatten()),
             longest_talk: (delivery.longest_talk_start_s)
                 .map(|start| Span { start, end: start + f64::from(delivery.longest_talk_s) }),
             pace_minutes,
@@ -93,16 +95,6 @@ impl Findings {
             emotions: emotions(log),
         }
     }
-}
-
-/// A paused or muted microphone leaves a gap in the readings, and nobody knows what was said in it.
-fn was_heard(log: &Log, span: Span) -> bool {
-    log.ending_in(span.start..span.end).count() as f64 * READING_S >= span.seconds() / 2.0
-}
-
-fn is_mostly_noise(log: &Log, Span { start, end }: Span) -> bool {
-    let readings = || log.ending_in(start..end);
-    2 * readings().filter(|reading| reading.heard == Heard::Noise).count() > readings().count()
 }
 
 fn emotions(log: &Log) -> Vec<(String, Episodes)> {

@@ -74,17 +74,44 @@ fn only_a_pause_of_three_seconds_breaks_the_talk() {
     assert_eq!((findings.opening, findings.closing), (Some(span(0.0, 20.0)), None));
 }
 
-#[test]
-fn group_work_is_told_from_quiet() {
-    let parts = [(10, PLAIN), (30, None), (10, PLAIN), (20, None), (10, PLAIN), (5, None)];
+/// Between two times of talk at -30 dB, a second for each letter: quiet, a fan, a sound that rose out
+/// of the background, a faint one, or a steady din. Gives the lengths of the pauses and the other sounds.
+fn gap_of(letters: &str, room_db: f32) -> [Vec<f64>; 2] {
+    let parts = [(10, PLAIN), (1, None), (9, PLAIN), (letters.len() as u32, None), (10, PLAIN)];
     let findings = Findings::of(&log_of(spoken(&parts).map(|mut reading| {
-        if reading.start_s > 35.0 && !reading.is_speech() {
-            reading.heard = Heard::Noise;
-        }
+        let second = (reading.start_s as usize).checked_sub(20);
+        let (heard, level_db, reach_s) = match second.and_then(|at| letters.chars().nth(at)) {
+            _ if reading.is_speech() => (Heard::Voice, -30.0, 0.0),
+            Some('f') => (Heard::Noise, room_db + 2.0, 0.0),
+            Some('S') => (Heard::Noise, -40.0, 1.0),
+            Some('s') => (Heard::Voice, -65.0, 1.0),
+            Some('D') => (Heard::Noise, -35.0, 0.0),
+            _ => (Heard::Silence, room_db, 0.0),
+        };
+        (reading.heard, reading.voice.level_db) = (heard, level_db);
+        reading.start_s -= reach_s;
         reading
     })));
-    assert_eq!(findings.pauses.count, 2);
-    assert_eq!(findings.other_sound.longest, [Span { start: 50.0, end: 70.0 }]);
+    assert_eq!(findings.talk_seconds, 30.0);
+    [findings.pauses, findings.other_sound]
+        .map(|episodes| episodes.longest.iter().map(|span| span.seconds().round()).collect())
+}
+
+#[test]
+fn a_pause_is_quiet_and_any_other_gap_is_unclear_sound() {
+    let cases: [(&str, f32, &[f64], &[f64]); 8] = [
+        ("........", -70.0, &[8.0], &[]),
+        ("ffffffff", -44.0, &[8.0], &[]),
+        ("ssssssss", -80.0, &[8.0], &[]),
+        ("...S....", -70.0, &[8.0], &[]),
+        ("SS.SS..SS", -70.0, &[], &[9.0]),
+        ("SSSSSSSS", -44.0, &[], &[8.0]),
+        ("DDDDDDDD", -70.0, &[], &[8.0]),
+        (".....SSSSSS....", -70.0, &[5.0, 4.0], &[6.0]),
+    ];
+    for (letters, room_db, pauses, sounds) in cases {
+        assert_eq!(gap_of(letters, room_db), [pauses, sounds], "{letters}");
+    }
 }
 
 #[test]
@@ -96,7 +123,7 @@ fn nothing_is_found_that_was_not_measured() {
     }
     let unheard = spoken(&[(5, PLAIN), (20, None), (5, PLAIN)]).filter(Reading::is_speech);
     let unheard = Findings::of(&log_of(unheard));
-    assert_eq!((unheard.pauses.count, unheard.talk_seconds), (0, 10.0));
+    assert_eq!((unheard.pauses.count + unheard.other_sound.count, unheard.talk_seconds), (0, 10.0));
     let short = Findings::of(&log_of(spoken(&[(50, PLAIN), (50, Some((2.0, 0.3, -30.0)))])));
     assert!(short.pace.is_some() && short.pace_minutes.is_none());
 }
