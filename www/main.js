@@ -46,9 +46,10 @@ withSettings((settings, language, main, settingsChanged) => {
   /** @param {...(HTMLElement | false)} sections */
   const stack = (...sections) =>
     element("div", { class: "stack" }, ...sections.map((section) => section || ""));
+  const examples = new Examples(app);
   const views = navigation(app, {
-    listen: listenView(app, starts, new Examples(app)),
-    session: sessionView(app, session),
+    listen: listenView(app, starts, examples),
+    session: sessionView(app, session, examples),
     recordings: settings.files && recordingsView(app),
     yours:
       hasModels &&

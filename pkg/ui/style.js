@@ -49,7 +49,7 @@ button.primary { color: var(--on-accent); background: var(--accent); }
 button:hover:enabled { box-shadow: 0 0 0 1.5px var(--accent); }
 button:disabled { opacity: 0.5; cursor: default; }
 .buttons { display: flex; flex-wrap: wrap; gap: 0.6em; align-items: center; }
-.start button { flex: 1 1 11em; min-height: 3.1em; }
+.start button { flex: 1 1 11em; min-height: 3.1em; padding-inline: 0.5em; }
 
 .notice { display: grid; gap: 1em; }
 .notice ul { display: grid; gap: 0.45em; padding-left: 1.1em; }

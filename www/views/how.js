@@ -24,6 +24,7 @@ export function howView(app) {
   });
   const age = soft(say("how.waiting"));
   const canvas = element("canvas", { role: "img", "aria-label": say("how.picture") });
+  const legend = element("p", { class: "caption", "aria-hidden": "true" }, say("how.picture"));
   /**
    * When the speech that is shown was heard.
    * @type {Date | undefined}
@@ -75,7 +76,7 @@ export function howView(app) {
     const drawn = {
       cep: cep && [bracket(app, cep)],
       knn: knn && [neighbours(app, knn)],
-      bovw: bovw && [paint(canvas, bovw), words(app, bovw)],
+      bovw: bovw && [paint(canvas, bovw), legend, words(app, bovw)],
       neural: null,
     };
     for (const { model, working } of cards) working.replaceChildren(...(drawn[model] ?? []));

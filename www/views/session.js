@@ -1,4 +1,5 @@
 /** @import { App } from "../app.js" */
+/** @import { Examples } from "../examples.js" */
 /** @import { Report } from "../report/index.js" */
 /** @import { Result } from "../result.js" */
 /** @import { Session } from "../session.js" */
@@ -14,10 +15,13 @@ const READINGS_PER_REDRAW = 8;
 /**
  * @param {App} app
  * @param {Session} session
+ * @param {Examples} examples
  */
-export function sessionView(app, session) {
+export function sessionView(app, session, examples) {
   const { listener, say } = app;
-  const [title, drawing, empty] = [element("h3"), element("div"), soft(say("session.empty"))];
+  const [title, drawing] = [element("h3"), element("div")];
+  const invitation = [soft(say("session.empty")), row(examples.reportButton())];
+  const empty = element("div", { class: "stack" }, ...invitation);
   const problem = new Problem(app.language);
   problem.remedy = () => button(say("report.retry"), load);
   const buttons = row(
