@@ -1,20 +1,23 @@
 // Spreads one long recording over the cores. Its job's worker cuts it into passages, helpers run the
 // models on them, and the job takes their answers in order. The helpers last as long as the job.
+/** @import { Reading } from "./types.js" */
 /** @import { WorkerClient } from "./worker-client.js" */
 import { maxHelpers } from "./dist/undertone.js";
 import { cancelled } from "./errors.js";
 
 /** Each step is about a second of sound. Asking after every one would slow short recordings. */
 const ASK_EVERY_STEPS = 10;
+/** One at work and one waiting, so that a helper never stands idle until the next is cut. */
+const PASSAGES_EACH = 2;
 
 export class Helpers {
   #worker;
   #job;
   #count;
-  #hasEnded = false;
+  #ended = new AbortController();
   #steps = 0;
   #passages = 0;
-  /** @type {{ helper: WorkerClient, ready: Promise<unknown> }[]} */
+  /** @type {Promise<WorkerClient | undefined>[]} Undefined for one that could not start. */
   #started = [];
   /**
    * Oldest first. Undefined is from a helper that failed, whose work the job then does itself.
@@ -33,7 +36,7 @@ export class Helpers {
   }
 
   /**
-   * After each step of the job. It waits while every helper is busy, so that passages never pile up.
+   * After each step of the job. It waits while the helpers have enough, so that passages never pile up.
    * @param {number} progress
    */
   async step(progress) {
@@ -41,49 +44,51 @@ export class Helpers {
     await this.#handOut(progress);
   }
 
-  /** After the job's last step. */
-  async finish(isWhole = true) {
-    if (this.#steps < ASK_EVERY_STEPS) return;
+  /**
+   * After the job's last step: the readings that were still held back, as their answers come.
+   * @param {boolean} isWhole False for a recording that broke off.
+   * @returns {AsyncGenerator<Reading[]>}
+   */
+  async *finish(isWhole) {
+    if (this.#started.length === 0) return;
     await this.#handOut(undefined, isWhole);
-    while (this.#answers.length > 0) await this.#collect();
-  }
-
-  /** After a step that failed: the readings of the sound before it that were still held back. */
-  async salvage() {
-    await this.finish(false);
-    // Answered passages are read at the next push.
-    return (await this.#worker.call("pushSamples", [this.#job, [new Float32Array()]])) ?? [];
+    do {
+      if (this.#answers.length > 0) await this.#collect();
+      // Answered passages are read at the next push.
+      yield (await this.#worker.call("pushSamples", [this.#job, [new Float32Array()]])) ?? [];
+    } while (this.#answers.length > 0);
   }
 
   end() {
-    this.#hasEnded = true;
-    for (const { helper } of this.#started) helper.end(cancelled());
+    this.#ended.abort(cancelled());
   }
 
   /** @param {number | undefined} progress */
   async #handOut(progress, isWhole = true) {
-    for (const passage of await this.#worker.call("passages", [this.#job, progress, isWhole])) {
-      if (this.#answers.length === this.#count) await this.#collect();
+    const passages = await this.#worker.call("passages", [this.#job, progress, isWhole]);
+    if (!passages) return;
+    // They load the models while the first passage is cut.
+    while (this.#started.length < this.#count) {
+      this.#started.push(this.#start().catch(() => undefined));
+    }
+    for (const passage of passages) {
+      if (this.#answers.length === PASSAGES_EACH * this.#count) await this.#collect();
       this.#answers.push(this.#observe(passage).catch(() => undefined));
     }
   }
 
   /** @param {Uint8Array} passage */
   async #observe(passage) {
-    if (this.#hasEnded) return;
-    const turn = this.#passages++ % this.#count;
-    this.#started[turn] ??= this.#start();
-    const { helper, ready } = this.#started[turn];
-    await ready;
-    return helper.call("observe", [passage], [passage.buffer]);
+    const helper = await this.#started[this.#passages++ % this.#count];
+    return helper?.call("observe", [passage], [passage.buffer]);
   }
 
-  #start() {
-    const { helper, started } = this.#worker.spawnHelper();
-    const ready = Promise.all([this.#worker.call("packLoading", [this.#job]), started]).then(
-      ([{ name, parameters }]) => helper.call(name, parameters),
-    );
-    return { helper, ready };
+  async #start() {
+    const { helper, started } = this.#worker.spawnHelper(this.#ended.signal);
+    const loading = this.#worker.call("packLoading", [this.#job]);
+    const [{ name, parameters }] = await Promise.all([loading, started]);
+    await helper.call(name, parameters);
+    return helper;
   }
 
   async #collect() {

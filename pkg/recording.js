@@ -46,17 +46,19 @@ export class Recordings {
       helpers?.end();
       this.#worker.tell("closeJobs", [ids]);
     };
-    const salvage = async () => {
-      // If the job or its worker has gone, the first failure is the one to tell.
-      const held = (await helpers?.salvage().catch(() => [])) ?? [];
-      if (held.length > 0 && !signal.aborted) onReadings?.(held);
+    /** @param {boolean} isWhole */
+    const drain = async (isWhole) => {
+      for await (const readings of helpers?.finish(isWhole) ?? []) {
+        signal.throwIfAborted();
+        if (readings.length > 0) onReadings?.(readings);
+      }
     };
     signal.addEventListener("abort", close);
     try {
       for (const [index, recording] of recordings.entries()) {
         signal.throwIfAborted();
         const steps = this.#steps(ids[index], kind, recording, until);
-        for await (const { readings, progress, levelDb } of salvaging(steps, salvage)) {
+        for await (const { readings, progress, levelDb } of salvaging(steps, () => drain(false))) {
           signal.throwIfAborted();
           if (levelDb !== undefined) onLevel?.(levelDb);
           if (readings.length > 0) onReadings?.(readings);
@@ -65,7 +67,7 @@ export class Recordings {
           signal.throwIfAborted();
         }
       }
-      await helpers?.finish();
+      await drain(true);
       signal.throwIfAborted();
       const result = await finish(ids);
       onProgress?.(1);
@@ -136,7 +138,8 @@ async function* salvaging(steps, salvage) {
   try {
     yield* steps;
   } catch (error) {
-    await salvage();
+    // If the job or its worker has gone too, the first failure is the one to tell.
+    await salvage().catch(() => {});
     throw error;
   }
 }

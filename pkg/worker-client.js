@@ -60,13 +60,17 @@ export class WorkerClient {
     await this.call("init", [module]).finally(() => clearTimeout(deadline));
   }
 
-  /** Another worker with the same code, which ends when this one does. */
-  spawnHelper() {
-    this.ended.throwIfAborted();
+  /**
+   * Another worker with the same code, which ends when this one does.
+   * @param {AbortSignal} signal Ends it sooner.
+   */
+  spawnHelper(signal) {
+    for (const cause of [this.ended, signal]) cause.throwIfAborted();
     const platform = { ...this.#platform, spawn: this.#platform.spawnHelper };
     const helper = new WorkerClient(platform, this.#url);
-    const end = () => helper.end(this.ended.reason);
-    this.ended.addEventListener("abort", end, { signal: helper.ended });
+    for (const cause of [this.ended, signal]) {
+      cause.addEventListener("abort", () => helper.end(cause.reason), { signal: helper.ended });
+    }
     return { helper, started: helper.start(/** @type {WebAssembly.Module} */ (this.#module)) };
   }
 

@@ -85,7 +85,7 @@ impl Stream {
         to_js(&events)
     }
 
-    pub fn passages(&mut self, progress: Option<f32>, is_whole: bool) -> Vec<Uint8Array> {
+    pub fn passages(&mut self, progress: Option<f32>, is_whole: bool) -> Option<Vec<Uint8Array>> {
         passages::passages(&mut self.0, progress, is_whole)
     }
 
@@ -157,7 +157,7 @@ impl Clip {
         Ok(Array::new())
     }
 
-    pub fn passages(&mut self, progress: Option<f32>, is_whole: bool) -> Vec<Uint8Array> {
+    pub fn passages(&mut self, progress: Option<f32>, is_whole: bool) -> Option<Vec<Uint8Array>> {
         passages::passages(&mut self.0, progress, is_whole)
     }
 

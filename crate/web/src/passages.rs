@@ -20,12 +20,18 @@ pub fn observe(pack: &Pack, passage: &[u8]) -> Vec<u8> {
 }
 
 /// Those that are ready. With no `progress` these are the last: the recording is over, or has broken off.
-pub fn passages(reader: &mut dyn Spread, progress: Option<f32>, is_whole: bool) -> Vec<Uint8Array> {
+/// `None` as long as the recording needs no helpers.
+pub fn passages(
+    reader: &mut dyn Spread,
+    progress: Option<f32>,
+    is_whole: bool,
+) -> Option<Vec<Uint8Array>> {
     let passages = match progress {
         Some(progress) => reader.passages(progress),
         None => reader.last_passages(is_whole),
     };
-    passages.iter().map(|passage| encode_part(&**passage)[..].into()).collect()
+    let encoded = passages.iter().map(|passage| encode_part(&**passage)[..].into());
+    reader.is_spread().then(|| encoded.collect())
 }
 
 pub fn answer(reader: &mut dyn Spread, observations: Option<Vec<u8>>) {

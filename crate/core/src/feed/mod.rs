@@ -55,6 +55,11 @@ pub trait Spread {
         feed.router.backlog.get_or_insert_with(|| Backlog::new(pack, passage_s));
     }
 
+    /// Whether passages are to come.
+    fn is_spread(&mut self) -> bool {
+        self.parts().0.router.backlog.is_some()
+    }
+
     /// Those that are ready, if the recording is long enough to be worth it. `progress` is the share
     /// of it that has been pushed.
     fn passages(&mut self, progress: f32) -> Vec<Arc<Passage>> {
