@@ -52,11 +52,13 @@ export class Helpers {
   async *finish(isWhole) {
     if (this.#started.length === 0) return;
     await this.#handOut(undefined, isWhole);
-    do {
-      if (this.#answers.length > 0) await this.#collect();
+    while (this.#answers.length > 0) {
+      await this.#collect();
+      // The last readings of a whole recording come with its notes, when the job ends.
+      if (isWhole && this.#answers.length === 0) return;
       // Answered passages are read at the next push.
       yield (await this.#worker.call("pushSamples", [this.#job, [new Float32Array()]])) ?? [];
-    } while (this.#answers.length > 0);
+    }
   }
 
   end() {
