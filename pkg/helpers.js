@@ -35,6 +35,10 @@ export class Helpers {
     this.#count = Math.min(navigator.hardwareConcurrency, maxHelpers());
   }
 
+  get haveStarted() {
+    return this.#started.length > 0;
+  }
+
   /**
    * After each step of the job. It waits while the helpers have enough, so that passages never pile up.
    * @param {number} progress
@@ -50,7 +54,7 @@ export class Helpers {
    * @returns {AsyncGenerator<Reading[]>}
    */
   async *finish(isWhole) {
-    if (this.#started.length === 0) return;
+    if (!this.haveStarted) return;
     await this.#handOut(undefined, isWhole);
     while (this.#answers.length > 0) {
       await this.#collect();

@@ -14,6 +14,9 @@ import { onFirstUse } from "./promises.js";
 /** In place of a recording: what the microphone hears from now on. */
 export const LIVE = Symbol("live");
 
+/** With the models run elsewhere, a step costs little more than its message, so one takes several. */
+const HELPED_STEPS = 5;
+
 export class Recordings {
   #worker;
   #loadDecoder;
@@ -57,7 +60,7 @@ export class Recordings {
     try {
       for (const [index, recording] of recordings.entries()) {
         signal.throwIfAborted();
-        const steps = this.#steps(ids[index], kind, recording, until);
+        const steps = this.#steps(ids[index], kind, recording, until, helpers);
         for await (const { readings, progress, levelDb } of salvaging(steps, () => drain(false))) {
           signal.throwIfAborted();
           if (levelDb !== undefined) onLevel?.(levelDb);
@@ -83,9 +86,10 @@ export class Recordings {
    * @param {Kind} kind
    * @param {Recording | typeof LIVE} recording
    * @param {PromiseLike<unknown>} [until] Ends the sound of the microphone.
+   * @param {Helpers} [helpers]
    * @returns {AsyncGenerator<Step>}
    */
-  async *#steps(id, kind, recording, until) {
+  async *#steps(id, kind, recording, until, helpers) {
     const worker = this.#worker;
     if (recording === LIVE) {
       await worker.call("openLive", [id, kind]);
@@ -98,9 +102,12 @@ export class Recordings {
       return yield* this.#samples(id, kind, recording);
     }
     for (;;) {
-      const step = await worker.call("stepJob", [id]);
-      if (!step) return;
-      yield step;
+      const count = helpers?.haveStarted ? HELPED_STEPS : 1;
+      const { steps, error } = await worker.call("stepJob", [id, count]);
+      const failure = error && worker.failure(error);
+      yield* steps;
+      if (failure) throw failure;
+      if (steps.length < count) return;
     }
   }
 

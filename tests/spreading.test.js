@@ -89,19 +89,29 @@ describe("a long recording", NEEDS_EMODB, () => {
     });
 
     await t.test("one that fails midway first gives every reading up to there", async () => {
-      const [one, two] = await page.evaluate(async () => {
-        const [sound, results] = [silence(200), []];
-        sound.samples[16_000 * 75] = NaN;
-        for (const count of [1, 2]) {
-          const [before, ends] = [workers.length, []];
-          cores = count;
-          const onReadings = (readings) => ends.push(...readings.map(({ end }) => end));
-          const { code } = await outcome(classifier.timeline(sound, { onReadings }));
-          results.push({ code, ends, isHelped: workers.length > before });
-        }
-        return results;
-      });
-      assert.ok(one.code === "bad-samples" && one.ends.at(-1) > 74.5, JSON.stringify(one));
+      // Of a WAV file of floats, whose length is left open.
+      const header = wav(Buffer.alloc(0)).fill(0xff, 4, 8).fill(0xff, 40);
+      header.writeUInt16LE(3, 20);
+      header.writeUInt32LE(64_000, 28);
+      header.writeUInt16LE(4, 32);
+      header.writeUInt16LE(32, 34);
+      const [one, two] = await page.evaluate(
+        async (header) => {
+          const [{ samples }, results] = [silence(200), []];
+          samples[16_000 * 77] = NaN;
+          const sound = new Blob([new Uint8Array(header), samples]);
+          for (const count of [1, 2]) {
+            const [before, ends] = [workers.length, []];
+            cores = count;
+            const onReadings = (readings) => ends.push(...readings.map(({ end }) => end));
+            const { code } = await outcome(classifier.timeline(sound, { onReadings }));
+            results.push({ code, ends, isHelped: workers.length > before });
+          }
+          return results;
+        },
+        [...header],
+      );
+      assert.ok(one.code === "bad-samples" && one.ends.at(-1) > 75.5, JSON.stringify(one));
       assert.deepEqual(two, { ...one, isHelped: true });
     });
 

@@ -116,7 +116,11 @@ export class Task {
     this.tell(text);
     try {
       /** @param {number} fraction */
-      const onProgress = (fraction) => this.#bar.setAttribute("value", fraction.toFixed(2));
+      const onProgress = (fraction) => {
+        // Even the same value would have the bar painted again.
+        const value = fraction.toFixed(2);
+        if (value !== this.#bar.getAttribute("value")) this.#bar.setAttribute("value", value);
+      };
       return await work({ signal: controller.signal, onProgress });
     } finally {
       if (this.#controller === controller) {
