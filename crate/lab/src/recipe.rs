@@ -139,6 +139,7 @@ impl Recipe {
             self.encoder.pack.is_none() || self.encoder.steps == 0,
             "a shared encoder takes no steps"
         );
+        self.heads.neural.check()?;
         for entry in &self.entries {
             let (name, CorpusShare { copies, weight }) = (entry.name(), self.share(entry));
             ensure!(

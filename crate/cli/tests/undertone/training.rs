@@ -130,6 +130,31 @@ fn a_recipe_trains_tunes_and_tests_on_the_corpora_that_it_names() {
 }
 
 #[test]
+fn tuning_fits_again_only_the_head_whose_setting_changed() {
+    let Some(emodb) = corpus("emodb") else { return };
+    let folder = tempfile::tempdir().unwrap();
+    let (recipe, cache) = (folder.path().join("a.toml"), folder.path().join("cache"));
+    let general = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../models/general.json");
+    let log_of = |setting: &str| {
+        let text = format!(
+            "out = 'a.pack'\nmodels = ['neural']\nlabels = ['anger', 'neutral']\ncopies.count = 0\n\
+            encoder.pack = {general:?}\n[heads.neural]\n{setting}\n\
+            [[corpus]]\nfolder = {emodb:?}\nuse = 'train'\nwhere = ['speaker=03']\n\
+            [[corpus]]\nfolder = {emodb:?}\nuse = 'tune'\nwhere = ['speaker=08']\n"
+        );
+        fs::write(&recipe, text).unwrap();
+        let output = crate::run("train --tune --recipe", &[&recipe, &"--cache", &cache]);
+        String::from_utf8(output.stderr).unwrap()
+    };
+    for (setting, fits) in [("", 2), ("", 0), ("relative_penalty = 0.01", 1), ("pull = 0.5", 0)] {
+        let log = log_of(setting);
+        assert_eq!(log.matches("fitting the head").count(), fits, "{setting}: {log}");
+        assert!(log.contains("measuring features"), "{log}");
+    }
+    assert!(log_of("pull = 2.0").contains("heads.neural.pull must be from 0 to 1"));
+}
+
+#[test]
 fn evaluate_says_when_the_pack_has_learned_from_a_corpus() {
     let Some(emodb) = corpus("emodb") else { return };
     let output = crate::run("evaluate --model=knn --where=speaker=03", &[&emodb]);

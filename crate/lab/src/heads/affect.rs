@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use ndarray::Array2;
 use undertone_core::neural::Head;
 use undertone_core::{Affect, CALM_LABEL};
-use undertone_train::examples::{balance, draw, moments};
+use undertone_train::examples::{balancing_factors, draw, moments};
 use undertone_train::{Draw, Example, neural, random};
 
 const PENALTY: f32 = 1e-3;
@@ -47,18 +47,7 @@ pub fn fit(
         let clips = table.clips.iter().zip(&copies);
         let mut examples: Vec<Example> =
             clips.flat_map(|(clip, copy)| clip.examples(copy, 1.0)).collect();
-        // An emotion with few clips is heard, but its few voices do not take over. That is how
-        // balancing treats corpora, so each emotion of each corpus is passed as one.
-        let mut cells = examples.clone();
-        for cell in &mut cells {
-            cell.corpus = cell.corpus * dataset.labels.len() + cell.label;
-            cell.label = (cell.label == calm).into();
-        }
-        balance(&mut cells);
-        for (example, cell) in examples.iter_mut().zip(cells) {
-            example.weight =
-                cell.weight * if cell.label == 1 { CALM_SHARE } else { 1.0 - CALM_SHARE };
-        }
+        weigh(&mut examples, calm, dataset.labels.len());
         let examples =
             draw(&examples, MAX_EXAMPLES, &mut random(run.seed, Draw::HeadExamples, &[]));
         let target = |(row, scale): (usize, usize)| places[examples[row].clip][scale];
@@ -73,6 +62,19 @@ pub fn fit(
         run.progress.step();
         Ok(head)
     })
+}
+
+/// Calm speech gets its share, and the emotions the rest. Within those, each emotion of each corpus
+/// counts by the root of its size.
+fn weigh(examples: &mut [Example], calm: usize, labels: usize) {
+    let item = |&Example { label, corpus, weight, .. }: &Example| {
+        (usize::from(label == calm), corpus * labels + label, weight)
+    };
+    let factors = balancing_factors(&Vec::from_iter(examples.iter().map(item)));
+    for (example, factor) in examples.iter_mut().zip(factors) {
+        example.weight *= factor;
+        example.weight *= if example.label == calm { CALM_SHARE } else { 1.0 - CALM_SHARE };
+    }
 }
 
 fn place(recording: &Recording, labels: &[String]) -> [f32; 2] {

@@ -8,7 +8,7 @@ use crate::confidence::{self, ClipAnswers, Facts, HeldOutClips, HeldOutStreams, 
 use crate::copies::{self, Augmented, Augmenter};
 use crate::corpus::Dataset;
 use crate::features::{self, FeatureTable, Featurizer};
-use crate::heads::{self, Task, check_labels};
+use crate::heads::{self, NeuralOptions, Streams, Task, check_labels};
 use crate::run::Run;
 use crate::{cache, encoder};
 use anyhow::{Context, Result};
@@ -18,9 +18,6 @@ use undertone_core::{CALM_LABEL, Manifest, ModelName, Pack, PackContents, Relati
 use undertone_train::folds::pick;
 use undertone_train::fusion::{self, unfitted_blends};
 use undertone_train::live;
-
-/// Of a relative score. The rest is from the head that learned from differences.
-const GENERAL_SHARE: f32 = 0.35;
 
 /// How the heads did on the voices that they had not heard.
 pub struct Tuning {
@@ -74,6 +71,7 @@ pub fn train(dataset: &Dataset, options: &Options, run: Run) -> Result<Trained> 
 /// Only as much of [`train`] as gives the figures on held-out clips.
 pub fn tune(dataset: &Dataset, options: &Options, run: Run) -> Result<Tuning> {
     with_features(dataset, options, run, |training| {
+        let training = Training { is_whole: false, ..training };
         let (mut held_out, answers) = training.held_out()?;
         let (_, pack) = held_out.first_mut().ok_or(anyhow::anyhow!("no voice can be held out"))?;
         confidence::fit_to_clips(&mut pack.manifest, &answers, &options.confidence);
@@ -86,7 +84,7 @@ fn with_features<T>(
     dataset: &Dataset,
     options: &Options,
     run: Run,
-    finish: impl FnOnce(&Training) -> Result<T>,
+    finish: impl FnOnce(Training) -> Result<T>,
 ) -> Result<T> {
     let is_trained = |corpus: usize| !options.tuning_corpora.contains(&corpus);
     let trained: Vec<_> =
@@ -113,11 +111,19 @@ fn with_features<T>(
     let featurizers: Vec<_> = options.models.iter().map(featurizer).collect::<Result<_>>()?;
     let tables = features::extract(&copies, &featurizers, run)?;
 
-    let training =
-        Training { dataset, options, run, augmenter: &augmenter, copies: &copies, rows, tables };
+    let training = Training {
+        dataset,
+        options,
+        run,
+        augmenter: &augmenter,
+        copies: &copies,
+        rows,
+        tables,
+        is_whole: true,
+    };
     let heard = training.rows.iter().filter(|&&row| training.is_heard(row));
     check_labels(&dataset.labels, heard.map(|&row| copies[row].recording.label))?;
-    finish(&training)
+    finish(training)
 }
 
 /// A run whose features are measured.
@@ -130,6 +136,8 @@ struct Training<'a> {
     /// The places of the copies that the pack learns from.
     rows: Vec<usize>,
     tables: Vec<FeatureTable>,
+    /// False where only the figures on clips are wanted, which need none of the stream's heads.
+    is_whole: bool,
 }
 
 impl Training<'_> {
@@ -162,9 +170,14 @@ impl Training<'_> {
     /// Every model, trained on the copies at `rows`, in a pack whose blends are not fitted yet.
     fn fit(&self, tables: &[FeatureTable], rows: &[usize]) -> Result<PackContents> {
         let Self { dataset, options, run, copies, .. } = *self;
-        let (calm_label, facts) = (self.calm_label(), pick(&self.facts(), &self.rows));
+        let (calm_label, facts) = (self.calm_label(), self.facts());
+        let is_ordinary = confidence::is_ordinary(&pick(&facts, &self.rows));
+        let acted_rows =
+            &Vec::from_iter(rows.iter().copied().filter(|&row| !is_ordinary(&facts[row])));
         // Heads that know only a few actors would take every stranger for a laugh or a new voice.
-        let adapts = calm_label.is_some() && facts.iter().any(confidence::is_ordinary(&facts));
+        let adapts = self.is_whole
+            && calm_label.is_some()
+            && self.rows.iter().any(|&row| is_ordinary(&facts[row]));
         let (mut parts, mut typical_calm) = (BTreeMap::new(), BTreeMap::new());
         for table in tables {
             let words = match &table.featurizer {
@@ -176,14 +189,17 @@ impl Training<'_> {
                 )?),
                 _ => None,
             };
-            let task = Task {
+            let fitted = heads::fit(Task {
+                table,
                 copies,
+                rows,
                 labels: dataset.labels.len(),
                 calm_label,
-                words: words.as_ref(),
+                streams: words.as_ref().map(|words| Streams { words, acted_rows }),
                 options: &options.heads,
-            };
-            let (model, fitted) = (table.featurizer.model(), heads::fit(table, rows, task, run)?);
+                run,
+            })?;
+            let model = table.featurizer.model();
             parts.insert(model, fitted.parts);
             typical_calm.extend(fitted.typical_calm.map(|logs| (model, logs)));
         }
@@ -191,8 +207,8 @@ impl Training<'_> {
         let mut contents =
             PackContents::new(dataset.labels.clone(), Vec::new(), parts, blends.clone());
         contents.manifest.calibrated_blends = blends;
-        contents.manifest.relative =
-            RelativeRule { general_share: GENERAL_SHARE, pull: 1.0, typical_calm };
+        let NeuralOptions { general_share, pull, .. } = options.heads.neural;
+        contents.manifest.relative = RelativeRule { general_share, pull, typical_calm };
         Ok(contents)
     }
 
@@ -223,7 +239,7 @@ impl Training<'_> {
             let pack = Pack::from_contents(&contents, &["fused"])?;
             let clips = HeldOutClips { copies, tables, hold_out: &hold_out, group, seed: run.seed };
             answers.alone.extend(clips.alone(&pack)?);
-            if self.options.is_for_listening {
+            if self.options.is_for_listening && self.is_whole {
                 answers.as_recorded.extend(clips.as_recorded(&pack)?);
             }
             if let Some(calm_label) = self.calm_label().filter(|_| pack.check_calibration().is_ok())
