@@ -10,6 +10,8 @@ use wide::{i16x8, i32x4};
 /// The registers of outputs and the most tokens that are summed together, in eight registers.
 const PANEL_REGISTERS: usize = 2;
 const TOKENS: usize = 4;
+/// The tokens that go through a panel before the next one is read.
+const BLOCK_TOKENS: usize = 8 * TOKENS;
 /// The outputs in a panel of the widest registers.
 pub const OUTPUT_MULTIPLE: usize = 32;
 /// The largest input of 7 bits. Instructions for bytes differ between machines on any larger one.
@@ -58,8 +60,8 @@ trait Register<const INPUTS: usize>: Pod + Send + Sync {
     /// Adds what [`Self::add_products`] has gathered to sums of 32 bits.
     fn add_widened(self, gathered: Self) -> Self;
 
-    /// [`Panels::tile`], compiled for this register's instructions.
-    fn tile<const N: usize>(panels: &Panels<Self, INPUTS>, words: &[[i32; N]], sums: &mut [i32]);
+    /// [`Panels::tiles`], compiled for this register's instructions.
+    fn tiles<const N: usize>(panels: &Panels<Self, INPUTS>, words: &[[i32; N]], sums: &mut [i32]);
 }
 
 type Panel<R> = [R; PANEL_REGISTERS];
@@ -96,36 +98,47 @@ impl<R: Register<INPUTS>, const INPUTS: usize> Panels<R, INPUTS> {
         Box::new(Self { runs: weights.chunks(words).map(runs).collect(), weights, words })
     }
 
-    /// The sums of `N` tokens, which `words` holds side by side.
+    /// The sums of tiles of `N` tokens each, whose words lie side by side. A panel goes through every
+    /// tile in turn, so that it stays in the nearest cache, and the ends of its runs can be predicted.
     #[inline(always)]
-    fn tile<const N: usize>(&self, words: &[[i32; N]], sums: &mut [i32]) {
-        let (outputs, zeros) = (sums.len() / N, [[R::zeroed(); PANEL_REGISTERS]; N]);
+    fn tiles<const N: usize>(&self, tiles: &[[i32; N]], sums: &mut [i32]) {
+        let (outputs, zeros) = (self.outputs(), [[R::zeroed(); PANEL_REGISTERS]; N]);
         for (index, (panel, runs)) in self.weights.chunks(self.words).zip(&self.runs).enumerate() {
-            let (mut totals, mut first) = (zeros, 0);
-            for &run in runs {
-                let mut gathered = zeros;
-                for (weights, words) in panel[first..][..run].iter().zip(&words[first..][..run]) {
-                    for (gathered, &word) in gathered.iter_mut().zip(words) {
-                        *gathered = from_fn(|at| gathered[at].add_products(word, weights[at]));
+            for (words, sums) in tiles.chunks(self.words).zip(sums.chunks_mut(N * outputs)) {
+                let (mut totals, mut first) = (zeros, 0);
+                for &run in runs {
+                    let mut gathered = zeros;
+                    for (weights, words) in panel[first..][..run].iter().zip(&words[first..][..run])
+                    {
+                        for (gathered, &word) in gathered.iter_mut().zip(words) {
+                            *gathered = from_fn(|at| gathered[at].add_products(word, weights[at]));
+                        }
                     }
+                    for (totals, gathered) in totals.iter_mut().zip(gathered) {
+                        *totals = from_fn(|at| totals[at].add_widened(gathered[at]));
+                    }
+                    first += run;
                 }
-                for (totals, gathered) in totals.iter_mut().zip(gathered) {
-                    *totals = from_fn(|at| totals[at].add_widened(gathered[at]));
+                for (token, totals) in totals.iter().enumerate() {
+                    sums[token * outputs + index * Self::OUTPUTS..][..Self::OUTPUTS]
+                        .copy_from_slice(cast_slice(totals));
                 }
-                first += run;
-            }
-            for (token, totals) in totals.iter().enumerate() {
-                sums[token * outputs + index * Self::OUTPUTS..][..Self::OUTPUTS]
-                    .copy_from_slice(cast_slice(totals));
             }
         }
     }
 
-    fn multiply_tile<const N: usize>(&self, tokens: &[i32], sums: &mut [i32]) {
-        let tokens: [&[i32]; N] = from_fn(|token| &tokens[token * self.words..][..self.words]);
-        let words: Vec<[i32; N]> =
-            (0..self.words).map(|word| tokens.map(|token| token[word])).collect();
-        R::tile(self, &words, sums);
+    fn outputs(&self) -> usize {
+        self.runs.len() * Self::OUTPUTS
+    }
+
+    /// There is a multiple of `N` tokens.
+    fn multiply_tiles<const N: usize>(&self, tokens: &[i32], sums: &mut [i32]) {
+        let mut tiles = Vec::with_capacity(tokens.len() / N);
+        for tile in tokens.chunks(N * self.words) {
+            let tokens: [&[i32]; N] = from_fn(|token| &tile[token * self.words..][..self.words]);
+            tiles.extend((0..self.words).map(|word| tokens.map(|token| token[word])));
+        }
+        R::tiles(self, &tiles, sums);
     }
 }
 
@@ -135,13 +148,18 @@ impl<R: Register<INPUTS>, const INPUTS: usize> Matrix for Panels<R, INPUTS> {
     }
 
     fn multiply(&self, tokens: &[i32], sums: &mut [i32]) {
-        let rows = sums.chunks_mut(TOKENS * self.runs.len() * Self::OUTPUTS);
-        for (tokens, sums) in tokens.chunks(TOKENS * self.words).zip(rows) {
-            match tokens.len() / self.words {
-                1 => self.multiply_tile::<1>(tokens, sums),
-                2 => self.multiply_tile::<2>(tokens, sums),
-                3 => self.multiply_tile::<3>(tokens, sums),
-                _ => self.multiply_tile::<TOKENS>(tokens, sums),
+        let blocks = sums.chunks_mut(BLOCK_TOKENS * self.outputs());
+        for (tokens, sums) in tokens.chunks(BLOCK_TOKENS * self.words).zip(blocks) {
+            let count = tokens.len() / self.words;
+            let tiled = count - count % TOKENS;
+            let (tokens, rest) = tokens.split_at(tiled * self.words);
+            let (sums, rest_sums) = sums.split_at_mut(tiled * self.outputs());
+            self.multiply_tiles::<TOKENS>(tokens, sums);
+            match count % TOKENS {
+                1 => self.multiply_tiles::<1>(rest, rest_sums),
+                2 => self.multiply_tiles::<2>(rest, rest_sums),
+                3 => self.multiply_tiles::<3>(rest, rest_sums),
+                _ => {}
             }
         }
     }
@@ -196,7 +214,7 @@ macro_rules! register {
                 unsafe { $widened }
             }
 
-            fn tile<const N: usize>(panels: &Panels<Self, $inputs>, words: &[[i32; N]], sums: &mut [i32]) {
+            fn tiles<const N: usize>(panels: &Panels<Self, $inputs>, words: &[[i32; N]], sums: &mut [i32]) {
                 $(#[target_feature(enable = $feature)])?
                 #[inline(never)]
                 fn compiled<const N: usize>(
@@ -204,7 +222,7 @@ macro_rules! register {
                     words: &[[i32; N]],
                     sums: &mut [i32],
                 ) {
-                    panels.tile(words, sums)
+                    panels.tiles(words, sums)
                 }
                 // SAFETY: as above.
                 unsafe { compiled(panels, words, sums) }
@@ -297,7 +315,7 @@ mod tests {
             [|n| (n * 7919) as i16, |n| (n * 59 % 128) as i16, |_| 127];
         for (weight, value) in weights.iter().flat_map(|weight| values.map(|value| (weight, value)))
         {
-            for tokens in 1..=2 * TOKENS + 1 {
+            for tokens in (1..=2 * TOKENS + 1).chain([BLOCK_TOKENS + 5]) {
                 let rows: Vec<i8> = (0..inputs * outputs).map(weight).collect();
                 let values: Vec<i16> = (0..inputs * tokens).map(value).collect();
                 let product = |token: &[i16], row: &[i8]| -> i32 {
