@@ -58,3 +58,11 @@ export async function cancellable(signals, task) {
     done.abort();
   }
 }
+
+/**
+ * Lets the browser draw and take input.
+ * @param {AbortSignal} signal
+ * @returns {Promise<unknown>}
+ */
+export const nextTask = (signal) =>
+  unlessAborted(new Promise((resolve) => setTimeout(resolve)), signal);

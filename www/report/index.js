@@ -1,5 +1,6 @@
 // The one report, of a session or a recording. The site's build joins this folder and the parts of
 // d3 that it uses into this one file.
+/** @import { Findings } from "../../pkg/report-types.js" */
 /** @import { App } from "../app.js" */
 /** @import { Result } from "../result.js" */
 import { element } from "../../pkg/ui/dom.js";
@@ -22,8 +23,9 @@ export class Report {
    * @param {App} app
    * @param {Result} result
    * @param {File} [file] The recording, to play.
+   * @param {Findings} [findings] The log's, if they are known already.
    */
-  constructor(app, result, file) {
+  constructor(app, result, file, findings) {
     this.#app = app;
     this.#result = result;
     const player = file && new Player(app, file);
@@ -37,13 +39,12 @@ export class Report {
       this.#viewport.element,
       this.#summary,
     );
-    this.update();
+    this.update(findings);
   }
 
   /** Takes in what the log has gained. The zoom and the keyboard's place stay. */
-  update() {
+  update(findings = this.#result.log.findings()) {
     const [app, result] = [this.#app, this.#result];
-    const findings = result.log.findings();
     replaceIfChanged(this.#sentences, sentences(app, result.log, findings, this.#player));
     replaceIfChanged(this.#summary, summary(app, result));
     this.#lanes.update(findings);

@@ -2,7 +2,7 @@
 /** @import { App } from "../app.js" */
 /** @import { Report } from "../report/index.js" */
 /** @import { Result } from "../result.js" */
-import { cancellable } from "../../pkg/promises.js";
+import { cancellable, nextTask } from "../../pkg/promises.js";
 import { button, element } from "../../pkg/ui/dom.js";
 import { Problem } from "../../pkg/ui/problem.js";
 import { card, checkbox, row, soft, Task } from "../controls.js";
@@ -104,8 +104,11 @@ export function recordingsView(app) {
           for (const reading of readings) log.add(reading);
         },
       });
+      // Together, these steps would hold the page up for longer than a press may wait.
+      await nextTask(options.signal);
+      const findings = log.findings();
+      await nextTask(options.signal);
       const work = new Work(say("unexported"), settings.export);
-      if (given) work.send("change");
       const fileNotes = all.at(-1)?.notes;
       const result = {
         name,
@@ -117,7 +120,13 @@ export function recordingsView(app) {
         fileNotes,
         isExample: !given,
       };
-      show(result, new Report(app, result, file));
+      const report = new Report(app, result, file, findings);
+      await nextTask(options.signal).catch((error) => {
+        report.close();
+        throw error;
+      });
+      if (given) work.send("change");
+      show(result, report);
     });
 
   /**
