@@ -52,10 +52,17 @@ async function measure(create, files) {
     100 *
       labels.flatMap((group) => group.examples).reduce((sum, example) => sum + example.seconds, 0),
   ]);
-  const many = labels.map(({ label, examples }) => ({
-    label,
-    examples: Array(20).fill(examples).flat(),
-  }));
+  // Copies of one recording would count once, so each example begins at another place.
+  const many = labels.map(({ label }) => ({ label, examples: [] }));
+  for (const { label, examples } of many) {
+    for (const file of of(label)) {
+      const pcm = new Int16Array(await file.arrayBuffer());
+      for (let cut = 1; cut <= 20; cut++) {
+        const samples = Float32Array.from(pcm.subarray(101 * cut), (sample) => sample / 32_768);
+        examples.push(await classifier.example({ samples, sampleRate: 16_000 }));
+      }
+    }
+  }
   await time("teach 500 examples", () => classifier.teach(many));
 
   const [readings, log] = [await classifier.timeline(files["60.wav"]), classifier.createLog()];
@@ -132,9 +139,10 @@ export async function timeLibrary(inputs, report) {
 
   const delays = await changeDelays(inputs);
   report(`a change of emotion shows, median of ${delays.length}`, delays[delays.length >> 1], "s");
-  report(
-    "those that show within 2 s",
-    (100 * delays.filter((delay) => delay <= 2).length) / delays.length,
-    "%",
-  );
+  for (const [which, holds] of Object.entries({
+    "show within 2 s": (delay) => delay <= 2,
+    "never show": (delay) => delay === Infinity,
+  })) {
+    report(`those that ${which}`, (100 * delays.filter(holds).length) / delays.length, "%");
+  }
 }
