@@ -35,10 +35,6 @@ export class Helpers {
     this.#count = Math.min(navigator.hardwareConcurrency, maxHelpers());
   }
 
-  get haveStarted() {
-    return this.#started.length > 0;
-  }
-
   /**
    * After each step of the job. It waits while the helpers have enough, so that passages never pile up.
    * @param {number} progress
@@ -54,7 +50,7 @@ export class Helpers {
    * @returns {AsyncGenerator<Reading[]>}
    */
   async *finish(isWhole) {
-    if (!this.haveStarted) return;
+    if (this.#started.length === 0) return;
     await this.#handOut(undefined, isWhole);
     while (this.#answers.length > 0) {
       await this.#collect();

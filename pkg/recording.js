@@ -14,9 +14,6 @@ import { onFirstUse } from "./promises.js";
 /** In place of a recording: what the microphone hears from now on. */
 export const LIVE = Symbol("live");
 
-/** With the models run elsewhere, a step costs little more than its message, so one takes several. */
-const HELPED_STEPS = 5;
-
 export class Recordings {
   #worker;
   #loadDecoder;
@@ -60,7 +57,7 @@ export class Recordings {
     try {
       for (const [index, recording] of recordings.entries()) {
         signal.throwIfAborted();
-        const steps = this.#steps(ids[index], kind, recording, until, helpers);
+        const steps = this.#steps(ids[index], kind, recording, until);
         for await (const { readings, progress, levelDb } of salvaging(steps, () => drain(false))) {
           signal.throwIfAborted();
           if (levelDb !== undefined) onLevel?.(levelDb);
@@ -86,10 +83,9 @@ export class Recordings {
    * @param {Kind} kind
    * @param {Recording | typeof LIVE} recording
    * @param {PromiseLike<unknown>} [until] Ends the sound of the microphone.
-   * @param {Helpers} [helpers]
    * @returns {AsyncGenerator<Step>}
    */
-  async *#steps(id, kind, recording, until, helpers) {
+  async *#steps(id, kind, recording, until) {
     const worker = this.#worker;
     if (recording === LIVE) {
       await worker.call("openLive", [id, kind]);
@@ -102,12 +98,9 @@ export class Recordings {
       return yield* this.#samples(id, kind, recording);
     }
     for (;;) {
-      const count = helpers?.haveStarted ? HELPED_STEPS : 1;
-      const { steps, error } = await worker.call("stepJob", [id, count]);
-      const failure = error && worker.failure(error);
-      yield* steps;
-      if (failure) throw failure;
-      if (steps.length < count) return;
+      const step = await worker.call("stepJob", [id]);
+      if (!step) return;
+      yield step;
     }
   }
 

@@ -15,7 +15,6 @@ import {
   Stream,
 } from "../dist/undertone.js";
 import { cancelled } from "../errors.js";
-import { cloneable } from "./failure.js";
 import { attemptSource, fileSource, sampleSource } from "./sources.js";
 
 /** @typedef {{ read: "clip" | "timeline" | "utterances", isPlain: boolean, rule: TurnRule }} Read A plain one ignores a calibration. */
@@ -161,25 +160,8 @@ export function jobCalls(engine, openBlob) {
     /** @param {number} id A job at the microphone, which keeps what it has heard. */
     endLive: (id) => jobs.get(id)?.source?.close(),
 
-    /**
-     * Fewer steps than `count` mean that the sound has ended, or failed.
-     * @param {number} id
-     * @param {number} count
-     */
-    async stepJob(id, count) {
-      const { source } = job(id);
-      const steps = [];
-      try {
-        while (steps.length < count) {
-          const step = await source?.step();
-          if (!step) break;
-          steps.push(step);
-        }
-        return { steps };
-      } catch (error) {
-        return { steps, error: cloneable(error) };
-      }
-    },
+    /** @param {number} id */
+    stepJob: async (id) => job(id).source?.step(),
 
     /** @param {number} id */
     packLoading: (id) => job(id).loading,
