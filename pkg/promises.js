@@ -59,10 +59,5 @@ export async function cancellable(signals, task) {
   }
 }
 
-/**
- * Lets the browser draw and take input.
- * @param {AbortSignal} signal
- * @returns {Promise<unknown>}
- */
-export const nextTask = (signal) =>
-  unlessAborted(new Promise((resolve) => setTimeout(resolve)), signal);
+/** Lets the browser draw and take input. */
+export const nextTask = () => new Promise((resolve) => setTimeout(resolve));

@@ -2,6 +2,7 @@
 /** @import { Classifier } from "../classifier.js" */
 /** @import { ClassifierOptions } from "../types.js" */
 import { createClassifier } from "../index.js";
+import { nextTask } from "../promises.js";
 
 /** @type {Map<string, { loading: Promise<Classifier>, users: Set<AbortSignal> }>} By their options. */
 const shared = new Map();
@@ -31,7 +32,7 @@ export function sharedClassifier(options, user) {
     user.addEventListener("abort", async () => {
       entry.users.delete(user);
       // The next line of a lesson often takes this one's place at once.
-      await new Promise((resolve) => setTimeout(resolve));
+      await nextTask();
       if (entry.users.size > 0) return;
       forget();
       whenLoaded((classifier) => classifier.destroy());

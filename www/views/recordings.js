@@ -2,7 +2,7 @@
 /** @import { App } from "../app.js" */
 /** @import { Report } from "../report/index.js" */
 /** @import { Result } from "../result.js" */
-import { cancellable, nextTask } from "../../pkg/promises.js";
+import { cancellable, nextTask, unlessAborted } from "../../pkg/promises.js";
 import { button, element } from "../../pkg/ui/dom.js";
 import { Problem } from "../../pkg/ui/problem.js";
 import { card, checkbox, row, soft, Task } from "../controls.js";
@@ -105,9 +105,10 @@ export function recordingsView(app) {
         },
       });
       // Together, these steps would hold the page up for longer than a press may wait.
-      await nextTask(options.signal);
+      const pause = () => unlessAborted(nextTask(), options.signal);
+      await pause();
       const findings = log.findings();
-      await nextTask(options.signal);
+      await pause();
       const work = new Work(say("unexported"), settings.export);
       const fileNotes = all.at(-1)?.notes;
       const result = {
@@ -121,7 +122,7 @@ export function recordingsView(app) {
         isExample: !given,
       };
       const report = new Report(app, result, file, findings);
-      await nextTask(options.signal).catch((error) => {
+      await pause().catch((error) => {
         report.close();
         throw error;
       });
